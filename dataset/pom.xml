@@ -1,0 +1,27 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.raylake</groupId>
+    <artifactId>raylake-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>raylake-dataset</artifactId>
+  <description>Raylake and Dataset: sources, planning and running tasks on Ray.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.raylake</groupId>
+      <artifactId>raylake-delta-datasink</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.ray</groupId>
+      <artifactId>ray-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.ray</groupId>
+      <artifactId>ray-runtime</artifactId>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,31 @@
+package dev.raylake.api;
+
+import java.io.Serializable;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import org.apache.arrow.vector.types.pojo.Schema;
+
+/**
+ * What the driver's steps of a {@link Datasink} can do. Valid during one write, on the thread that
+ * calls those steps. Raylake implements this, and may add methods.
+ */
+public interface WriteContext {
+  /** Returns the UUID that is made once for this write. */
+  UUID writeUuid();
+
+  /** Returns the schema of all blocks, or empty if only running the tasks would show it. */
+  Optional<Schema> schema();
+
+  /**
+   * Called from {@link Datasink#onWriteStart}, leaves out the tasks: nothing is read, and {@link
+   * Datasink#onWriteComplete} follows with no results.
+   */
+  void skipTasks();
+
+  /** Runs further Ray tasks, waits for all, and returns their results in order. */
+  <R extends Serializable> List<R> runTasks(List<? extends RemoteTask<R>> tasks);
+
+  /** Copies {@code actor} to a Ray actor, which ends with the write, and returns a handle to it. */
+  <Q extends Serializable, A extends Serializable> Actor<Q, A> startActor(Actor<Q, A> actor);
+}

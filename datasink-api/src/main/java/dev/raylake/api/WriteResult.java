@@ -1,0 +1,22 @@
+package dev.raylake.api;
+
+import java.util.List;
+import java.util.Set;
+
+/**
+ * What the tasks of a write returned. Not thread-safe. Raylake implements this, and may add
+ * methods.
+ */
+public interface WriteResult<T> {
+  /** Returns the result of each task's last attempt, by task index. */
+  List<T> taskResults();
+
+  /** Returns the number of rows that those attempts took. */
+  long rows();
+
+  /**
+   * Runs some tasks again with the sink's present state, and replaces their results. Each is first
+   * passed to {@link Datasink#onTaskRetry}. Valid only in {@link Datasink#onWriteComplete}.
+   */
+  void rerun(Set<Integer> taskIndexes);
+}

@@ -1,0 +1,133 @@
+package dev.raylake.storage.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.concurrent.ThreadLocalRandom;
+
+/**
+ * Writes to a hidden file beside the target, then links or renames it. The hidden name contains the
+ * target's, so whoever cleans up after a killed writer finds it by the same search.
+ */
+final class LocalPendingFile extends PendingFile {
+  /** The JDK copies each read or write through a native buffer of the same size. */
+  static final int IO_SIZE = 256 * 1024;
+
+  private static final int FOLDER_ATTEMPTS = 10;
+
+  private final Path target;
+  private final Path temporary;
+  private final boolean replace;
+  private final FileChannel channel;
+  private final OutputStream out;
+
+  LocalPendingFile(Path target, boolean replace) throws IOException {
+    this.target = target;
+    this.replace = replace;
+    this.temporary =
+        target.resolveSibling(
+            "."
+                + target.getFileName()
+                + "."
+                + Long.toHexString(ThreadLocalRandom.current().nextLong())
+                + ".tmp");
+    this.channel = create(temporary);
+    this.out = new BufferedOutputStream(Channels.newOutputStream(channel));
+  }
+
+  private static FileChannel create(Path file) throws IOException {
+    for (int attempt = 1; ; attempt++) {
+      try {
+        createFolders(requireNonNull(file.getParent()));
+        return FileChannel.open(file, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
+      } catch (NoSuchFileException e) {
+        // Another writer's cleanup removed the folder while it was empty.
+        if (attempt == FOLDER_ATTEMPTS) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  private static void createFolders(Path folder) throws IOException {
+    if (Files.isDirectory(folder)) {
+      return;
+    }
+    Path parent = requireNonNull(folder.getParent());
+    createFolders(parent);
+    try {
+      Files.createDirectory(folder);
+      sync(parent);
+    } catch (FileAlreadyExistsException e) {
+      if (Files.exists(folder) && !Files.isDirectory(folder)) {
+        // Callers read FileAlreadyExistsException as a lost race.
+        throw new NotDirectoryException(folder.toString());
+      }
+    }
+  }
+
+  @Override
+  public void write(byte[] bytes, int offset, int length) throws IOException {
+    for (int done = 0; done < length; done += IO_SIZE) {
+      out.write(bytes, offset + done, Math.min(IO_SIZE, length - done));
+    }
+  }
+
+  @Override
+  public void publish() throws IOException {
+    out.flush();
+    channel.force(/* metaData= */ false);
+    channel.close();
+    if (replace) {
+      Files.move(temporary, target, StandardCopyOption.ATOMIC_MOVE);
+    } else {
+      link();
+    }
+    sync(requireNonNull(target.getParent()));
+  }
+
+  /** A rename would replace a file that appeared after any check. A hard link fails instead. */
+  private void link() throws IOException {
+    try {
+      Files.createLink(target, temporary);
+    } catch (FileAlreadyExistsException | NoSuchFileException e) {
+      throw e;
+    } catch (FileSystemException | UnsupportedOperationException e) {
+      throw new IOException(
+          "cannot publish "
+              + target
+              + " atomically, which needs a file system with hard links: "
+              + e.getMessage(),
+          e);
+    }
+  }
+
+  private static void sync(Path folder) {
+    try (FileChannel entries = FileChannel.open(folder, StandardOpenOption.READ)) {
+      entries.force(/* metaData= */ true);
+    } catch (IOException unsupported) {
+      // Some file systems cannot sync a folder. The file's own bytes are synced already.
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    try {
+      channel.close();
+    } finally {
+      Files.deleteIfExists(temporary);
+    }
+  }
+}

@@ -1,0 +1,44 @@
+package dev.raylake.storage.internal;
+
+import java.io.IOException;
+import java.io.Serializable;
+import java.nio.file.NoSuchFileException;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** All access to files. Thread-safe, and serializable so that tasks use the driver's settings. */
+public interface Storage extends Serializable {
+  static Storage local() {
+    return new LocalStorage();
+  }
+
+  /** Returns the file at {@code location}, or empty if there is none, or a folder. */
+  Optional<FileInfo> stat(Location location) throws IOException;
+
+  /** Opens a file, or throws {@link NoSuchFileException}. */
+  InputFile open(Location location) throws IOException;
+
+  /** Starts a file that is published only if absent. Of racing writers, exactly one succeeds. */
+  PendingFile createIfAbsent(Location location) throws IOException;
+
+  /** Starts a file that replaces any other in one step. */
+  PendingFile createOrReplace(Location location) throws IOException;
+
+  /**
+   * Returns the files directly in a folder whose names sort at or after {@code firstName}, sorted.
+   */
+  List<FileInfo> listFrom(Location folder, String firstName) throws IOException;
+
+  /**
+   * Returns the files at any depth of a folder that {@code wanted} accepts, sorted; none if the
+   * folder is missing.
+   */
+  List<FileInfo> listTree(Location folder, Predicate<Location> wanted) throws IOException;
+
+  /** Deletes a file if it exists, and the folders below {@code root} that this leaves empty. */
+  void delete(Location file, Location root) throws IOException;
+
+  /** Returns whether a folder holds anything. */
+  boolean hasFiles(Location folder) throws IOException;
+}

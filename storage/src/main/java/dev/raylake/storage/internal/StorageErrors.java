@@ -1,0 +1,36 @@
+package dev.raylake.storage.internal;
+
+import dev.raylake.api.InvalidInputException;
+import dev.raylake.api.RaylakeException;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
+import java.util.Objects;
+
+/** Turns an I/O failure into an error that says what was tried and whose fault it is. */
+public final class StorageErrors {
+  private StorageErrors() {}
+
+  /** Returns "Cannot {action}: {reason}." */
+  public static RaylakeException cannot(String action, IOException failure) {
+    String start = "Cannot " + action + ": ";
+    if (failure instanceof NoSuchFileException missing) {
+      return new InvalidInputException(start + missing.getFile() + " does not exist.", failure);
+    }
+    if (failure instanceof NotDirectoryException file) {
+      return new InvalidInputException(
+          start + file.getFile() + " is a file, not a folder.", failure);
+    }
+    if (failure instanceof AccessDeniedException denied) {
+      return new InvalidInputException(
+          start + "no permission for " + denied.getFile() + ".", failure);
+    }
+    if (failure instanceof FileAlreadyExistsException exists) {
+      return new RaylakeException(start + exists.getFile() + " exists already.", failure);
+    }
+    return new RaylakeException(
+        start + Objects.toString(failure.getMessage(), failure.toString()), failure);
+  }
+}
