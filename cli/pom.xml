@@ -42,6 +42,7 @@
   </dependencies>
 
   <build>
+    <finalName>raylake-cli</finalName>
     <plugins>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>

@@ -1,0 +1,107 @@
+package dev.raylake.cli.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.raylake.api.CommitConflictException;
+import dev.raylake.api.InvalidInputException;
+import dev.raylake.api.RaylakeException;
+import dev.raylake.storage.internal.Versions;
+import java.io.BufferedWriter;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.util.List;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
+/**
+ * The {@code raylake} command: parses, runs a subcommand, and turns failures into exit statuses.
+ */
+@Command(
+    name = "raylake",
+    description = "Writes Delta Lake and Apache Iceberg tables with Ray.",
+    mixinStandardHelpOptions = true,
+    scope = CommandLine.ScopeType.INHERIT,
+    versionProvider = Main.Version.class,
+    subcommands = {DemoCommand.class, WriteCommand.class, ClusterCommand.class})
+public final class Main {
+  private static final int FAILED = 1;
+  private static final int BAD_INPUT = 2;
+  private static final int CONFLICT = 3;
+
+  static final class Version implements CommandLine.IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      return new String[] {"raylake " + Versions.RAYLAKE + " (Ray " + Versions.RAY + ")"};
+    }
+  }
+
+  private Main() {}
+
+  public static void main(String[] arguments) {
+    if (List.of(arguments).contains("--verbose")) {
+      System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", "warn");
+      System.setProperty("org.slf4j.simpleLogger.log.dev.raylake", "info");
+    }
+    PrintWriter out =
+        new PrintWriter(
+            new BufferedWriter(
+                new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8)));
+    // Standard output is for results alone, whatever a library prints.
+    System.setOut(System.err);
+    System.exit(
+        run(out, new PrintWriter(new OutputStreamWriter(System.err, UTF_8), true), arguments));
+  }
+
+  /** Runs a command line and returns its exit status. */
+  public static int run(PrintWriter out, PrintWriter err, String... arguments) {
+    CommandLine command =
+        new CommandLine(new Main())
+            .setOut(out)
+            .setErr(err)
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .setExpandAtFiles(false)
+            .setUsageHelpAutoWidth(false);
+    command.setParameterExceptionHandler(
+        (failure, ignored) -> {
+          err.println("raylake: " + failure.getMessage());
+          CommandLine.UnmatchedArgumentException.printSuggestions(failure, err);
+          err.println(
+              "Run `"
+                  + failure.getCommandLine().getCommandSpec().qualifiedName()
+                  + " --help` for the usage.");
+          return BAD_INPUT;
+        });
+    boolean verbose = List.of(arguments).contains("--verbose");
+    command.setExecutionExceptionHandler(
+        (failure, ignored, parsed) -> report(failure, verbose, err));
+    try {
+      return command.execute(arguments);
+    } catch (OutOfMemoryError e) {
+      return report(
+          new RaylakeException(
+              "Java ran out of memory. Give it more, as in RAYLAKE_JAVA_OPTS=-Xmx8g, or lower --concurrency.",
+              e),
+          verbose,
+          err);
+    } finally {
+      out.flush();
+      err.flush();
+    }
+  }
+
+  private static int report(Exception failure, boolean verbose, PrintWriter err) {
+    err.println(
+        "raylake: "
+            + (failure instanceof RaylakeException
+                ? failure.getMessage()
+                : failure + (verbose ? "" : " (--verbose shows where)")));
+    if (verbose) {
+      failure.printStackTrace(err);
+    }
+    return failure instanceof InvalidInputException
+        ? BAD_INPUT
+        : failure instanceof CommitConflictException ? CONFLICT : FAILED;
+  }
+}

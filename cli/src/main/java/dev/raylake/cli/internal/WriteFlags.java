@@ -1,0 +1,187 @@
+package dev.raylake.cli.internal;
+
+import dev.raylake.Dataset;
+import dev.raylake.ParquetWriteOptions;
+import dev.raylake.api.Compression;
+import dev.raylake.api.InvalidInputException;
+import dev.raylake.api.SaveMode;
+import dev.raylake.api.SchemaMode;
+import dev.raylake.api.TableWriteOptions;
+import dev.raylake.api.WriteOptions;
+import dev.raylake.api.WriteSummary;
+import dev.raylake.delta.DeltaWriteOptions;
+import dev.raylake.storage.internal.ByteSizes;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The flags of {@code write} that become write options. */
+final class WriteFlags {
+  @Option(
+      names = "--mode",
+      paramLabel = "MODE",
+      description = "append (default), overwrite, error or ignore.")
+  private SaveMode mode = SaveMode.APPEND;
+
+  @Option(
+      names = "--partition-by",
+      paramLabel = "A,B",
+      description = "The partition columns of a new table.")
+  private List<String> partitionBy = new ArrayList<>();
+
+  @Option(
+      names = "--schema-mode",
+      paramLabel = "MODE",
+      description = "merge (default), error or overwrite.")
+  private @Nullable SchemaMode schemaMode;
+
+  @Option(
+      names = "--write-id",
+      paramLabel = "NAME[:VERSION]",
+      description = "Add nothing if the table has this id at this version or later.")
+  private @Nullable String writeId;
+
+  @Option(
+      names = "--no-copy",
+      description = "Encode every column anew, even if its chunks could be copied.")
+  private boolean noCopy;
+
+  @Option(
+      names = "--compression",
+      paramLabel = "CODEC",
+      description = "snappy, zstd, gzip or none. Default: the table's.")
+  private @Nullable Compression compression;
+
+  @Option(
+      names = "--target-file-size",
+      paramLabel = "SIZE",
+      description = "Where to start a new file, such as 128MB.")
+  private @Nullable String targetFileSize;
+
+  @Option(
+      names = "--truncate-timestamps",
+      description = "Round down times that are finer than microseconds.")
+  private boolean truncateTimestamps;
+
+  @Option(names = "--property", paramLabel = "KEY=VALUE", description = "Set a table property.")
+  private Map<String, String> properties = new LinkedHashMap<>();
+
+  @Option(
+      names = "--commit-metadata",
+      paramLabel = "KEY=VALUE",
+      description = "Record a value in the commit.")
+  private Map<String, String> commitMetadata = new LinkedHashMap<>();
+
+  @Option(names = "--name", paramLabel = "TEXT", description = "Delta: the table's name.")
+  private @Nullable String name;
+
+  @Option(
+      names = "--description",
+      paramLabel = "TEXT",
+      description = "Delta: the table's description.")
+  private @Nullable String description;
+
+  @Option(
+      names = "--empty-partition-as-null",
+      description = "Delta: store an empty partition value as null.")
+  private boolean emptyPartitionAsNull;
+
+  /** Checks the flags now, and returns the write that they describe. */
+  Function<Dataset, WriteSummary> to(TableName table) {
+    if (table.format() != TableName.Format.DELTA) {
+      refuse(
+          table,
+          Map.of(
+              "--name",
+              name != null,
+              "--description",
+              description != null,
+              "--empty-partition-as-null",
+              emptyPartitionAsNull));
+    }
+    return switch (table.format()) {
+      case DELTA -> {
+        DeltaWriteOptions.Builder builder =
+            forTable(DeltaWriteOptions.builder()).emptyPartitionAsNull(emptyPartitionAsNull);
+        Optional.ofNullable(name).ifPresent(builder::name);
+        Optional.ofNullable(description).ifPresent(builder::description);
+        DeltaWriteOptions options = builder.build();
+        yield data -> data.writeDelta(table.name(), options);
+      }
+      case PARQUET -> {
+        refuse(
+            table,
+            Map.of(
+                "--schema-mode",
+                schemaMode != null,
+                "--write-id",
+                writeId != null,
+                "--property",
+                !properties.isEmpty(),
+                "--commit-metadata",
+                !commitMetadata.isEmpty()));
+        ParquetWriteOptions options = forFiles(ParquetWriteOptions.builder()).build();
+        yield data -> data.writeParquet(table.name(), options);
+      }
+    };
+  }
+
+  private static void refuse(TableName table, Map<String, Boolean> given) {
+    new TreeMap<>(given)
+        .forEach(
+            (flag, isGiven) -> {
+              if (isGiven) {
+                throw new InvalidInputException(flag + " does not apply to " + table + ".");
+              }
+            });
+  }
+
+  private <B extends WriteOptions.Builder<B>> B forFiles(B builder) {
+    Optional.ofNullable(compression).ifPresent(builder::compression);
+    Optional.ofNullable(targetFileSize).ifPresent(size -> builder.targetFileSize(parseSize(size)));
+    return builder
+        .mode(mode)
+        .partitionBy(splitList(partitionBy))
+        .copyColumnChunks(!noCopy)
+        .truncateTimestamps(truncateTimestamps);
+  }
+
+  private <B extends TableWriteOptions.TableBuilder<B>> B forTable(B builder) {
+    Optional.ofNullable(schemaMode).ifPresent(builder::schemaMode);
+    properties.forEach(builder::tableProperty);
+    commitMetadata.forEach(builder::commitMetadata);
+    if (writeId != null) {
+      Matcher versioned = Pattern.compile("(.*):(\\d{1,18})").matcher(writeId);
+      boolean hasVersion = versioned.matches();
+      builder.writeId(
+          hasVersion ? versioned.group(1) : writeId,
+          hasVersion ? Long.parseLong(versioned.group(2)) : 0);
+    }
+    return forFiles(builder);
+  }
+
+  static long parseSize(String text) {
+    return ByteSizes.parse(text)
+        .orElseThrow(
+            () ->
+                new InvalidInputException(
+                    "'" + text + "' is not a size. Write one such as 128MB."));
+  }
+
+  /** Splits at the commas that are outside parentheses. */
+  static List<String> splitList(List<String> values) {
+    return values.stream()
+        .flatMap(value -> Arrays.stream(value.split(",(?![^()]*\\))", -1)))
+        .map(String::strip)
+        .toList();
+  }
+}

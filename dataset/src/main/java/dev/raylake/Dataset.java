@@ -1,0 +1,173 @@
+package dev.raylake;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.raylake.api.CommitConflictException;
+import dev.raylake.api.CommitUnknownException;
+import dev.raylake.api.Datasink;
+import dev.raylake.api.Expr;
+import dev.raylake.api.InvalidInputException;
+import dev.raylake.api.WriteSummary;
+import dev.raylake.delta.DeltaWriteOptions;
+import dev.raylake.delta.internal.DeltaLog;
+import dev.raylake.delta.internal.DeltaWrite;
+import dev.raylake.files.internal.arrow.ArrowTypes;
+import dev.raylake.files.internal.model.JavaValues;
+import dev.raylake.files.internal.write.FileDatasink;
+import dev.raylake.files.internal.write.ParquetFolderWrite;
+import dev.raylake.internal.plan.Plan;
+import dev.raylake.internal.plan.Queries;
+import dev.raylake.internal.plan.Step;
+import dev.raylake.internal.plan.WriteJob;
+import dev.raylake.internal.ray.TaskRunner;
+import dev.raylake.internal.ray.TaskSettings;
+import dev.raylake.storage.internal.Location;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.arrow.vector.types.pojo.Schema;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rows that are described, not yet read. Immutable and thread-safe.
+ *
+ * <p>Transformations return a new dataset and run nothing. A write, {@link #count} or {@link #take}
+ * reads the source again each time, and runs reading, transformations and writing fused in Ray
+ * tasks. Column names match in any letter case.
+ */
+public final class Dataset {
+  private final Raylake lake;
+  private final Plan plan;
+  private final TaskSettings settings;
+
+  Dataset(Raylake lake, Plan plan, TaskSettings settings) {
+    this.lake = lake;
+    this.plan = plan;
+    this.settings = settings;
+  }
+
+  /** Applies a function to batches of a few thousand rows. Its results may differ in schema. */
+  public Dataset mapBatches(BatchFunction function) {
+    return then(new Step.MapBatches(requireNonNull(function)));
+  }
+
+  /** Keeps the rows for which the condition is true, and not those for which it is null. */
+  public Dataset filter(Expr condition) {
+    return then(new Step.Where(condition));
+  }
+
+  /** Keeps these columns, in this order. A Parquet source does not read the others. */
+  public Dataset select(String... columns) {
+    if (columns.length == 0) {
+      throw new InvalidInputException("Select at least one column.");
+    }
+    return then(new Step.Select(List.of(columns)));
+  }
+
+  private Dataset then(Step step) {
+    return new Dataset(lake, plan.then(step), settings);
+  }
+
+  /** Runs at most so many tasks at once. The default is one for each CPU of the cluster. */
+  public Dataset withConcurrency(int tasks) {
+    return new Dataset(lake, plan, settings.withConcurrency(tasks));
+  }
+
+  /**
+   * Makes each task ask Ray for a resource: {@code CPU} (by default 1), {@code GPU}, {@code memory}
+   * in bytes, or a custom one. Embedded Ray heeds only {@code CPU}.
+   */
+  public Dataset withTaskResource(String name, double amount) {
+    return new Dataset(lake, plan, settings.withResource(name, amount));
+  }
+
+  /**
+   * Sets how often a task is started if its worker keeps dying. The default is 4. A task that
+   * throws is never started again.
+   */
+  public Dataset withMaxTaskAttempts(int attempts) {
+    return new Dataset(lake, plan, settings.withMaxAttempts(attempts));
+  }
+
+  /** Returns the number of rows, from metadata where that is exact. */
+  public long count() {
+    return queries("count").count();
+  }
+
+  /** Returns the schema. After {@link #mapBatches}, it runs the plan up to the first row. */
+  public Schema schema() {
+    return ArrowTypes.toSchema(queries("schema").columns());
+  }
+
+  /**
+   * Returns the first rows, each a map in column order. Values are boxed primitives, {@code
+   * BigDecimal}, {@code String}, {@code byte[]}, {@code UUID}, {@code LocalDate}, {@code
+   * LocalTime}, {@code LocalDateTime}, {@code Instant}, lists, and maps for both maps and structs.
+   */
+  public List<Map<String, @Nullable Object>> take(int limit) {
+    if (limit < 0) {
+      throw new InvalidInputException("Cannot take " + limit + " rows.");
+    }
+    return queries("take").head(limit).stream()
+        .flatMap(
+            rows ->
+                IntStream.range(0, rows.batch().size())
+                    .mapToObj(row -> JavaValues.row(rows.columns(), rows.batch().columns(), row)))
+        .toList();
+  }
+
+  private Queries queries(String name) {
+    return new Queries(plan, new TaskRunner(lake.session(), settings, name));
+  }
+
+  /** Writes to a sink of the caller's own, and returns once it has completed. */
+  public <T extends Serializable> void writeDatasink(Datasink<T> sink) {
+    new WriteJob<>(lake.session(), settings, lake.options().progress(), plan, sink).run();
+  }
+
+  /** Adds files to a plain folder. See {@link #writeParquet(String, ParquetWriteOptions)}. */
+  public WriteSummary writeParquet(String folder) {
+    return writeParquet(folder, ParquetWriteOptions.builder().build());
+  }
+
+  /**
+   * Writes Parquet files to a plain folder. This is not atomic: files appear as tasks finish them,
+   * and an overwrite deletes the old ones last. A failed write removes its own files.
+   */
+  public WriteSummary writeParquet(String folder, ParquetWriteOptions options) {
+    Location root = Location.parse(folder);
+    return write(
+        new FileDatasink(
+            "writeParquet",
+            context -> new ParquetFolderWrite(lake.storage(), root, options, context.writeUuid())));
+  }
+
+  /** Appends to a Delta table. See {@link #writeDelta(String, DeltaWriteOptions)}. */
+  public WriteSummary writeDelta(String table) {
+    return writeDelta(table, DeltaWriteOptions.builder().build());
+  }
+
+  /**
+   * Writes to a Delta table, and creates it if it is missing. Creation, schema change and rows are
+   * one atomic commit. An append lands after any concurrent commit that leaves its files valid; an
+   * overwrite fails if another writer changed rows since it began.
+   *
+   * @throws InvalidInputException if the data or options do not fit; the table is unchanged
+   * @throws CommitConflictException if a concurrent writer won; the table has only its change
+   * @throws CommitUnknownException if storage failed so that the commit may or may not have landed
+   */
+  public WriteSummary writeDelta(String table, DeltaWriteOptions options) {
+    Location root = Location.parse(table);
+    return write(
+        new FileDatasink(
+            "writeDelta",
+            context ->
+                new DeltaWrite(new DeltaLog(lake.storage(), root), options, context.writeUuid())));
+  }
+
+  private WriteSummary write(FileDatasink sink) {
+    writeDatasink(sink);
+    return sink.summary();
+  }
+}

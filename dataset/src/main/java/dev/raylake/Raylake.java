@@ -1,0 +1,106 @@
+package dev.raylake;
+
+import dev.raylake.api.Datasource;
+import dev.raylake.api.InvalidInputException;
+import dev.raylake.files.internal.read.ParquetSource;
+import dev.raylake.files.internal.read.SourceFiles;
+import dev.raylake.internal.plan.Plan;
+import dev.raylake.internal.ray.RaySession;
+import dev.raylake.internal.ray.TaskSettings;
+import dev.raylake.internal.source.MemorySource;
+import dev.raylake.internal.source.RangeSource;
+import dev.raylake.storage.internal.Location;
+import dev.raylake.storage.internal.Storage;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.ipc.ArrowReader;
+
+/**
+ * A connection to Ray, and where datasets come from.
+ *
+ * <p>Thread-safe. Instances that are open at once share the JVM's one Ray connection, so they must
+ * use the same cluster. Close it when its jobs have ended; its datasets cannot be used afterwards.
+ */
+public final class Raylake implements AutoCloseable {
+  private final RaySession session;
+  private final RaylakeOptions options;
+
+  private Raylake(RaylakeOptions options) {
+    this.options = options;
+    this.session = new RaySession(options.address());
+  }
+
+  /** Connects to the cluster in {@code RAY_ADDRESS}, or without that starts Ray inside this JVM. */
+  public static Raylake start() {
+    return start(RaylakeOptions.builder().build());
+  }
+
+  public static Raylake start(RaylakeOptions options) {
+    return new Raylake(options);
+  }
+
+  /**
+   * Reads Parquet files, folders and globs. The files are listed and their footers read now, so the
+   * dataset does not see files that come later.
+   *
+   * <p>Its schema is the union of the files' schemas. Folders named {@code column=value} below a
+   * given folder become columns. Names that start with a dot or an underscore are skipped, and a
+   * file that is named twice is read once.
+   *
+   * @throws InvalidInputException if a path has no file, a file is not Parquet, or schemas conflict
+   */
+  public Dataset readParquet(String... paths) {
+    return read(new ParquetSource(storage(), find(paths)));
+  }
+
+  private List<SourceFiles.Found> find(String... paths) {
+    if (paths.length == 0) {
+      throw new InvalidInputException("No path to read was given.");
+    }
+    Map<Location, SourceFiles.Found> files = new LinkedHashMap<>();
+    for (String path : paths) {
+      SourceFiles.find(storage(), Location.parse(path))
+          .forEach(found -> files.putIfAbsent(found.file().location(), found));
+    }
+    return List.copyOf(files.values());
+  }
+
+  /** Returns the numbers from 0 to {@code count - 1} in a 64-bit column named {@code id}. */
+  public Dataset range(long count) {
+    return read(new RangeSource(count));
+  }
+
+  /** Copies the rows now. The caller still owns the batches, and may close them at once. */
+  public Dataset fromArrow(VectorSchemaRoot... batches) {
+    return read(MemorySource.of(List.of(batches)));
+  }
+
+  /** Copies all of a reader's rows now, with dictionaries decoded. The caller closes the reader. */
+  public Dataset fromArrow(ArrowReader reader) {
+    return read(MemorySource.of(reader));
+  }
+
+  /** Reads a source of the caller's own. */
+  public Dataset read(Datasource source) {
+    return new Dataset(this, Plan.of(source), TaskSettings.DEFAULT);
+  }
+
+  RaySession session() {
+    return session;
+  }
+
+  RaylakeOptions options() {
+    return options;
+  }
+
+  Storage storage() {
+    return Storage.local();
+  }
+
+  @Override
+  public void close() {
+    session.close();
+  }
+}

@@ -1,0 +1,62 @@
+package dev.raylake;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Optional;
+
+/** Options for {@link Raylake#start(RaylakeOptions)}. Immutable and thread-safe. */
+public final class RaylakeOptions {
+  private final Optional<String> address;
+  private final ProgressListener progress;
+
+  private RaylakeOptions(Builder builder) {
+    address = builder.address;
+    progress = builder.progress;
+  }
+
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  Optional<String> address() {
+    return address;
+  }
+
+  ProgressListener progress() {
+    return progress;
+  }
+
+  /** Collects options. Not thread-safe. */
+  public static final class Builder {
+    private Optional<String> address =
+        Optional.ofNullable(System.getenv("RAY_ADDRESS")).filter(text -> !text.isBlank());
+    private ProgressListener progress = (tasksDone, tasks, rows) -> {};
+
+    private Builder() {}
+
+    /**
+     * Sets the {@code HOST:PORT} of a Ray cluster. The default is the variable {@code RAY_ADDRESS},
+     * and without that embedded Ray.
+     */
+    public Builder address(String address) {
+      this.address = Optional.of(address);
+      return this;
+    }
+
+    /** Uses embedded Ray even if {@code RAY_ADDRESS} is set. */
+    public Builder embedded() {
+      this.address = Optional.empty();
+      return this;
+    }
+
+    /** Sets who is told how writes advance. */
+    public Builder progress(ProgressListener listener) {
+      this.progress = requireNonNull(listener);
+      return this;
+    }
+
+    public RaylakeOptions build() {
+      return new RaylakeOptions(this);
+    }
+  }
+}

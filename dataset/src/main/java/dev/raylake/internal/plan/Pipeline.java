@@ -1,0 +1,36 @@
+package dev.raylake.internal.plan;
+
+import dev.raylake.api.Cursor;
+import dev.raylake.api.ReadTask;
+import dev.raylake.api.TaskContext;
+import dev.raylake.files.internal.arrow.ColumnBlock;
+import dev.raylake.files.internal.model.Cursors;
+import java.io.Serializable;
+import java.util.List;
+import java.util.OptionalLong;
+
+/** What one task reads and does to it. */
+public record Pipeline(List<ReadTask> reads, List<Step> steps) implements Serializable {
+
+  /** Opens the resulting blocks. The caller closes the cursor. */
+  public Cursor<ColumnBlock> open(TaskContext context) {
+    Cursor<ColumnBlock> blocks =
+        Cursors.map(
+            Cursors.flatMap(Cursor.of(reads), (ReadTask read) -> read.read(context)),
+            block -> ColumnBlock.of(block, context.allocator()));
+    for (Step step : steps) {
+      blocks = step.apply(blocks);
+    }
+    return blocks;
+  }
+
+  /** Returns the number of resulting rows, if it is known without reading. */
+  OptionalLong rowCount() {
+    boolean known =
+        steps.stream().allMatch(Step.Select.class::isInstance)
+            && reads.stream().allMatch(read -> read.rowCount().isPresent());
+    return known
+        ? OptionalLong.of(reads.stream().mapToLong(read -> read.rowCount().getAsLong()).sum())
+        : OptionalLong.empty();
+  }
+}

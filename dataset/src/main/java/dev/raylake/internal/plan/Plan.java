@@ -1,0 +1,49 @@
+package dev.raylake.internal.plan;
+
+import dev.raylake.api.Datasource;
+import dev.raylake.api.ReadTask;
+import dev.raylake.files.internal.arrow.ArrowTypes;
+import dev.raylake.files.internal.model.Column;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * A source and the steps that follow it, fused into one task for each share of the source.
+ *
+ * @param columns what comes out of the last step, if that is known without running it
+ */
+public record Plan(Datasource source, List<Step> steps, Optional<List<Column>> columns) {
+
+  public static Plan of(Datasource source) {
+    return new Plan(source, List.of(), source.schema().map(ArrowTypes::toColumns));
+  }
+
+  /** Adds a step, and refuses one that cannot apply to the columns that are known. */
+  public Plan then(Step step) {
+    return new Plan(
+        source,
+        Stream.concat(steps.stream(), Stream.of(step)).toList(),
+        columns.flatMap(step::columns));
+  }
+
+  /** Returns the tasks, each with at least so many source rows where the source knows them. */
+  public List<Pipeline> tasks(int parallelism, long minRows) {
+    List<List<ReadTask>> groups = new ArrayList<>();
+    long rowsInLast = minRows;
+    for (ReadTask read : source.plan(parallelism)) {
+      if (rowsInLast >= minRows) {
+        groups.add(new ArrayList<>());
+        rowsInLast = 0;
+      }
+      groups.get(groups.size() - 1).add(read);
+      rowsInLast += minRows == 0 ? 0 : read.rowCount().orElse(minRows);
+    }
+    if (rowsInLast < minRows && groups.size() > 1) {
+      List<ReadTask> rest = groups.remove(groups.size() - 1);
+      groups.get(groups.size() - 1).addAll(rest);
+    }
+    return groups.stream().map(reads -> new Pipeline(reads, steps)).toList();
+  }
+}

@@ -1,0 +1,156 @@
+package dev.raylake.internal.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.raylake.ProgressListener;
+import dev.raylake.api.Actor;
+import dev.raylake.api.Datasink;
+import dev.raylake.api.RemoteTask;
+import dev.raylake.api.WriteContext;
+import dev.raylake.api.WriteResult;
+import dev.raylake.files.internal.arrow.ArrowTypes;
+import dev.raylake.internal.ray.RaySession;
+import dev.raylake.internal.ray.RemoteActor;
+import dev.raylake.internal.ray.TaskRunner;
+import dev.raylake.internal.ray.TaskSettings;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import org.apache.arrow.vector.types.pojo.Schema;
+
+/** Takes one sink through the steps of its contract, on the driver. */
+public final class WriteJob<T extends Serializable> implements WriteContext, WriteResult<T> {
+  private final RaySession session;
+  private final TaskSettings settings;
+  private final ProgressListener progress;
+  private final Plan plan;
+  private final Datasink<T> sink;
+  private final UUID uuid = UUID.randomUUID();
+  private final TaskRunner runner;
+  private final List<RemoteActor<?, ?>> actors = new ArrayList<>();
+  private final SortedMap<Integer, WriteTask.Done<T>> done = new TreeMap<>();
+  private List<Pipeline> tasks = List.of();
+  private boolean skipped;
+  private long rows;
+
+  public WriteJob(
+      RaySession session,
+      TaskSettings settings,
+      ProgressListener progress,
+      Plan plan,
+      Datasink<T> sink) {
+    this.session = session;
+    this.settings = settings.withDriverNode(sink.requiresDriverNode());
+    this.progress = progress;
+    this.plan = plan;
+    this.sink = sink;
+    this.runner = new TaskRunner(session, this.settings, sink.name());
+  }
+
+  public void run() {
+    try {
+      sink.onWriteStart(this);
+      if (!skipped) {
+        tasks = plan.tasks(runner.parallelism(), sink.minRowsPerTask());
+        runWriteTasks(IntStream.range(0, tasks.size()).boxed().toList());
+      }
+      sink.onWriteComplete(this, this);
+    } catch (RuntimeException | Error failure) {
+      cleanUp(failure);
+      throw failure;
+    } finally {
+      actors.forEach(RemoteActor::stop);
+    }
+  }
+
+  private void cleanUp(Throwable failure) {
+    // An interrupt would make the clean-up's own I/O fail.
+    boolean interrupted = Thread.interrupted();
+    try {
+      sink.onWriteFailed(failure, this);
+    } catch (RuntimeException e) {
+      if (e != failure) {
+        failure.addSuppressed(e);
+      }
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  private void runWriteTasks(Collection<Integer> indexes) {
+    progress.onProgress(done.size(), tasks.size(), rows);
+    runner.run(
+        indexes,
+        index -> new WriteTask<>(tasks.get(index), sink),
+        new TaskRunner.Observer<WriteTask.Done<T>>() {
+          @Override
+          public void finished(int index, WriteTask.Done<T> result) {
+            done.put(index, result);
+            rows += result.rows();
+            progress.onProgress(done.size(), tasks.size(), rows);
+          }
+
+          @Override
+          public void beforeRetry(int index) {
+            sink.onTaskRetry(index, WriteJob.this);
+          }
+        });
+  }
+
+  @Override
+  public UUID writeUuid() {
+    return uuid;
+  }
+
+  @Override
+  public Optional<Schema> schema() {
+    return plan.columns().map(ArrowTypes::toSchema);
+  }
+
+  @Override
+  public void skipTasks() {
+    skipped = true;
+  }
+
+  @Override
+  public <R extends Serializable> List<R> runTasks(List<? extends RemoteTask<R>> further) {
+    return new TaskRunner(session, settings, sink.name()).run(further);
+  }
+
+  @Override
+  public <Q extends Serializable, A extends Serializable> Actor<Q, A> startActor(
+      Actor<Q, A> actor) {
+    RemoteActor<Q, A> started = new RemoteActor<>(actor);
+    actors.add(started);
+    return started;
+  }
+
+  @Override
+  public List<T> taskResults() {
+    return done.values().stream().map(WriteTask.Done::result).toList();
+  }
+
+  @Override
+  public long rows() {
+    return rows;
+  }
+
+  @Override
+  public void rerun(Set<Integer> taskIndexes) {
+    for (int index : taskIndexes) {
+      rows -= requireNonNull(done.remove(index), "no such task").rows();
+      sink.onTaskRetry(index, this);
+    }
+    runWriteTasks(new TreeSet<>(taskIndexes));
+  }
+}

@@ -1,0 +1,26 @@
+package dev.raylake.internal.ray;
+
+import dev.raylake.api.Actor;
+import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
+
+/** The Ray actor that holds an {@link Actor}. */
+public final class ActorHost {
+  private final byte[] initialState;
+  private @Nullable Actor<Serializable, Serializable> actor;
+
+  public ActorHost(byte[] initialState) {
+    this.initialState = initialState;
+  }
+
+  @SuppressWarnings("unchecked") // The handle has the same type arguments as the actor.
+  public byte[] call(byte[] request) {
+    return Reply.of(
+        () -> {
+          if (actor == null) {
+            actor = (Actor<Serializable, Serializable>) Payloads.read(initialState);
+          }
+          return actor.call((Serializable) Payloads.read(request));
+        });
+  }
+}

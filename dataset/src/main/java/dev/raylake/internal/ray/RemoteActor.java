@@ -1,0 +1,66 @@
+package dev.raylake.internal.ray;
+
+import dev.raylake.api.Actor;
+import dev.raylake.api.RaylakeException;
+import io.ray.api.ActorHandle;
+import io.ray.api.Ray;
+import io.ray.api.exception.RayException;
+import java.io.Serializable;
+import java.time.Duration;
+import java.util.UUID;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A handle to an actor. It travels as the actor's name, since Ray's own handles do not serialize.
+ */
+public final class RemoteActor<Q extends Serializable, A extends Serializable>
+    implements Actor<Q, A> {
+  private static final int MAX_ATTEMPTS = 5;
+
+  private final String name;
+  private transient volatile @Nullable ActorHandle<ActorHost> handle;
+
+  public RemoteActor(Actor<Q, A> actor) {
+    name = "raylake-" + UUID.randomUUID();
+    handle =
+        Ray.actor(ActorHost::new, Payloads.write(actor)).setName(name).setMaxRestarts(-1).remote();
+  }
+
+  @Override
+  @SuppressWarnings("unchecked") // The actor has the same type arguments.
+  public A call(Q request) {
+    byte[] payload = Payloads.write(request);
+    for (int attempt = 1; ; attempt++) {
+      try {
+        return (A)
+            Reply.open(
+                RaySession.fetch(handle().task(ActorHost::call, payload).remote()), "An actor");
+      } catch (RayException e) {
+        if (attempt == MAX_ATTEMPTS) {
+          throw new RaylakeException("An actor died " + attempt + " times during one call.", e);
+        }
+        // Calls fail at once while Ray restarts the actor.
+        LockSupport.parkNanos(Duration.ofSeconds(attempt).toNanos());
+      }
+    }
+  }
+
+  private ActorHandle<ActorHost> handle() {
+    ActorHandle<ActorHost> known = handle;
+    if (known == null) {
+      known =
+          Ray.<ActorHandle<ActorHost>>getActor(name)
+              .orElseThrow(() -> new RaylakeException("The actor has ended with its write."));
+      handle = known;
+    }
+    return known;
+  }
+
+  /** Ends the actor. Embedded Ray cannot, and keeps it until it shuts down. */
+  public void stop() {
+    if (!Ray.getRuntimeContext().isLocalMode()) {
+      handle().kill(true);
+    }
+  }
+}

@@ -1,0 +1,50 @@
+package dev.raylake.internal.ray;
+
+import dev.raylake.api.InvalidInputException;
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * How a dataset's tasks are scheduled.
+ *
+ * @param concurrency the most tasks at once, or 0 for as many as the cluster has room for
+ */
+public record TaskSettings(
+    int concurrency, Map<String, Double> resources, int maxAttempts, boolean onDriverNode) {
+  /** Without a CPU of its own for each task, Ray starts more JVMs than there are cores. */
+  public static final TaskSettings DEFAULT = new TaskSettings(0, Map.of("CPU", 1.0), 4, false);
+
+  public TaskSettings withConcurrency(int tasks) {
+    return new TaskSettings(positive("concurrency", tasks), resources, maxAttempts, onDriverNode);
+  }
+
+  public TaskSettings withMaxAttempts(int attempts) {
+    return new TaskSettings(
+        concurrency, resources, positive("number of attempts", attempts), onDriverNode);
+  }
+
+  public TaskSettings withResource(String name, double amount) {
+    if (!(amount > 0) || (amount > 1 && amount != Math.rint(amount))) {
+      throw new InvalidInputException(
+          "A task cannot ask for "
+              + amount
+              + " "
+              + name
+              + ". Ray takes a whole number, or a fraction of one.");
+    }
+    Map<String, Double> all = new HashMap<>(resources);
+    all.put(name, amount);
+    return new TaskSettings(concurrency, Map.copyOf(all), maxAttempts, onDriverNode);
+  }
+
+  public TaskSettings withDriverNode(boolean required) {
+    return new TaskSettings(concurrency, resources, maxAttempts, required);
+  }
+
+  private static int positive(String what, int value) {
+    if (value < 1) {
+      throw new InvalidInputException("The " + what + " must be at least 1, not " + value + ".");
+    }
+    return value;
+  }
+}

@@ -1,0 +1,87 @@
+package dev.raylake.internal.source;
+
+import dev.raylake.api.Block;
+import dev.raylake.api.Cursor;
+import dev.raylake.api.Datasource;
+import dev.raylake.api.InvalidInputException;
+import dev.raylake.api.ReadTask;
+import dev.raylake.api.TaskContext;
+import dev.raylake.files.internal.arrow.ArrowImport;
+import dev.raylake.files.internal.arrow.ArrowTypes;
+import dev.raylake.files.internal.arrow.ColumnBlock;
+import dev.raylake.files.internal.model.Column;
+import dev.raylake.files.internal.model.Cursors;
+import dev.raylake.files.internal.read.Packing;
+import dev.raylake.files.internal.schema.Cast;
+import dev.raylake.files.internal.schema.SchemaUnion;
+import dev.raylake.internal.plan.Queries;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.types.pojo.Schema;
+
+/** Rows that were copied from the driver's Arrow batches, and travel with their tasks. */
+public final class MemorySource implements Datasource {
+  private final List<Queries.Rows> parts = new ArrayList<>();
+  private List<Column> columns = List.of();
+
+  public static MemorySource of(List<VectorSchemaRoot> batches) {
+    MemorySource source = new MemorySource();
+    batches.forEach(
+        root -> source.add(root, ArrowTypes.toColumns(root.getSchema()), new ArrowImport()));
+    return source;
+  }
+
+  public static MemorySource of(ArrowReader reader) {
+    MemorySource source = new MemorySource();
+    try {
+      VectorSchemaRoot root = reader.getVectorSchemaRoot();
+      source.columns = SchemaUnion.of(List.of(), ArrowTypes.toColumns(root.getSchema(), reader));
+      while (reader.loadNextBatch()) {
+        source.add(root, source.columns, new ArrowImport(reader));
+      }
+    } catch (IOException e) {
+      throw new InvalidInputException("Cannot read the Arrow stream: " + e.getMessage(), e);
+    }
+    return source;
+  }
+
+  private void add(VectorSchemaRoot root, List<Column> ofRoot, ArrowImport importer) {
+    columns = SchemaUnion.of(columns, ofRoot);
+    Cursors.drain(
+        importer.batches(root, ofRoot), batch -> parts.add(new Queries.Rows(ofRoot, batch)));
+  }
+
+  @Override
+  public Optional<Schema> schema() {
+    return columns.isEmpty() ? Optional.empty() : Optional.of(ArrowTypes.toSchema(columns));
+  }
+
+  @Override
+  public List<ReadTask> plan(int parallelism) {
+    // The caller chose the batches, so even small ones are worth a task.
+    return Packing.pack(parts, part -> part.batch().byteSize() + (1 << 20), parallelism).stream()
+        .<ReadTask>map(share -> new Task(columns, share))
+        .toList();
+  }
+
+  private record Task(List<Column> columns, List<Queries.Rows> parts) implements ReadTask {
+    @Override
+    public OptionalLong rowCount() {
+      return OptionalLong.of(parts.stream().mapToLong(part -> part.batch().size()).sum());
+    }
+
+    @Override
+    public Cursor<Block> read(TaskContext context) {
+      return Cursors.map(
+          Cursor.of(parts),
+          (Queries.Rows part) ->
+              new Cast(part.columns(), columns, false)
+                  .apply(ColumnBlock.of(part.columns(), part.batch(), context.allocator())));
+    }
+  }
+}

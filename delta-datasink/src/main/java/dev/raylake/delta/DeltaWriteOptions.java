@@ -1,0 +1,76 @@
+package dev.raylake.delta;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.raylake.api.TableWriteOptions;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Options for writing a Delta table. Immutable and thread-safe. */
+public final class DeltaWriteOptions extends TableWriteOptions {
+  private final @Nullable String name;
+  private final @Nullable String description;
+  private final boolean emptyPartitionAsNull;
+
+  private DeltaWriteOptions(Builder builder) {
+    super(builder);
+    name = builder.name;
+    description = builder.description;
+    emptyPartitionAsNull = builder.emptyPartitionAsNull;
+  }
+
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  public Optional<String> name() {
+    return Optional.ofNullable(name);
+  }
+
+  public Optional<String> description() {
+    return Optional.ofNullable(description);
+  }
+
+  public boolean emptyPartitionAsNull() {
+    return emptyPartitionAsNull;
+  }
+
+  /** Collects options. Not thread-safe. */
+  public static final class Builder extends TableBuilder<Builder> {
+    private @Nullable String name;
+    private @Nullable String description;
+    private boolean emptyPartitionAsNull;
+
+    private Builder() {}
+
+    @Override
+    protected Builder self() {
+      return this;
+    }
+
+    /** Sets the name in the table's metadata. */
+    public Builder name(String name) {
+      this.name = requireNonNull(name);
+      return this;
+    }
+
+    /** Sets the description in the table's metadata. */
+    public Builder description(String description) {
+      this.description = requireNonNull(description);
+      return this;
+    }
+
+    /**
+     * Sets whether an empty string in a partition column is stored as null. Delta cannot tell the
+     * two apart, so by default it is refused.
+     */
+    public Builder emptyPartitionAsNull(boolean asNull) {
+      this.emptyPartitionAsNull = asNull;
+      return this;
+    }
+
+    public DeltaWriteOptions build() {
+      return new DeltaWriteOptions(this);
+    }
+  }
+}

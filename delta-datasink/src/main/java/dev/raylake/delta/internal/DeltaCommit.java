@@ -1,0 +1,223 @@
+package dev.raylake.delta.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.raylake.api.Cursor;
+import dev.raylake.api.SaveMode;
+import dev.raylake.delta.DeltaWriteOptions;
+import dev.raylake.files.internal.model.Column;
+import dev.raylake.files.internal.model.Cursors;
+import dev.raylake.files.internal.write.HiveLayout;
+import dev.raylake.files.internal.write.WrittenFile;
+import dev.raylake.storage.internal.PercentEncoding;
+import io.delta.kernel.Operation;
+import io.delta.kernel.TransactionCommitResult;
+import io.delta.kernel.data.Row;
+import io.delta.kernel.hook.PostCommitHook;
+import io.delta.kernel.internal.SnapshotImpl;
+import io.delta.kernel.internal.TransactionImpl;
+import io.delta.kernel.internal.actions.AddFile;
+import io.delta.kernel.internal.actions.Metadata;
+import io.delta.kernel.internal.actions.Protocol;
+import io.delta.kernel.internal.actions.SetTransaction;
+import io.delta.kernel.internal.actions.SingleAction;
+import io.delta.kernel.internal.data.GenericRow;
+import io.delta.kernel.internal.util.Clock;
+import io.delta.kernel.internal.util.VectorUtils;
+import io.delta.kernel.utils.CloseableIterable;
+import io.delta.kernel.utils.CloseableIterator;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.NoSuchElementException;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One attempt to commit on top of one version. Kernel writes the actions, checksum and checkpoint.
+ */
+record DeltaCommit(
+    DeltaLog log,
+    DeltaTarget target,
+    DeltaWriteOptions options,
+    List<Column> schema,
+    List<WrittenFile> files,
+    DeltaChange change) {
+  private static final Logger LOG = LoggerFactory.getLogger(DeltaCommit.class);
+
+  /** Returns normally only if the commit landed. Otherwise the committer's state tells why not. */
+  void attempt(LogCommitter committer) {
+    Metadata metadata = target.metadataFor(schema);
+    Protocol protocol = target.protocolFor(metadata);
+    List<String> partitionBy = DeltaSchemas.partitionColumns(metadata);
+    committer.prepare(commitInfo(partitionBy));
+    long now = System.currentTimeMillis();
+    Clock clock = () -> now;
+    // With retries of its own, Kernel would let a concurrent append survive an overwrite.
+    TransactionImpl transaction =
+        new TransactionImpl(
+            target.snapshot().isEmpty(),
+            new io.delta.kernel.internal.fs.Path(KernelFiles.ROOT),
+            target.snapshot(),
+            DeltaTarget.ENGINE,
+            Operation.WRITE,
+            Optional.of(protocol)
+                .filter(
+                    needed ->
+                        !target
+                            .snapshot()
+                            .map(SnapshotImpl::getProtocol)
+                            .equals(Optional.of(needed))),
+            Optional.of(metadata).filter(next -> !target.isUnchanged(next)),
+            committer,
+            options
+                .writeId()
+                .map(id -> new SetTransaction(id.name(), id.version(), Optional.of(now))),
+            Optional.empty(),
+            Optional.of(0),
+            0,
+            clock);
+    DeltaStats stats =
+        new DeltaStats(
+            schema, partitionBy, metadata.getConfiguration(), target.clusteringColumns());
+    TransactionCommitResult result =
+        transaction.commit(
+            log.engine(),
+            new CloseableIterable<>() {
+              @Override
+              public CloseableIterator<Row> iterator() {
+                Cursor<Row> removes =
+                    Cursors.map(
+                        removed(),
+                        file ->
+                            SingleAction.createRemoveFileSingleAction(
+                                file.toRemoveFileRow(change.changesData(), Optional.of(now))));
+                Cursor<Row> adds =
+                    Cursors.map(
+                        Cursor.of(files), (WrittenFile file) -> add(file, partitionBy, stats, now));
+                return new Rows(
+                    Cursors.flatMap(Cursor.of(List.of(removes, adds)), (Cursor<Row> part) -> part));
+              }
+
+              @Override
+              public void close() {}
+            });
+    result.getPostCommitHooks().forEach(this::runHook);
+  }
+
+  private void runHook(PostCommitHook hook) {
+    try {
+      hook.threadSafeInvoke(log.engine());
+    } catch (IOException | RuntimeException e) {
+      LOG.warn(
+          "The commit to {} landed, but its {} step failed: {}",
+          log.root(),
+          hook.getType(),
+          e.toString());
+    }
+  }
+
+  private Cursor<AddFile> removed() {
+    return target.snapshot().isEmpty() || !change.removesFiles()
+        ? () -> null
+        : Cursors.map(
+            log.files(target.snapshot().get(), false), file -> change.removes(file) ? file : null);
+  }
+
+  private ObjectNode commitInfo(List<String> partitionBy) {
+    ObjectNode info = DeltaLog.JSON.createObjectNode();
+    options.commitMetadata().forEach(info::put);
+    info.put("operation", change.operation())
+        .put("engineInfo", DeltaTarget.ENGINE)
+        .put("isBlindAppend", !change.removesFiles());
+    target.snapshot().ifPresent(read -> info.put("readVersion", read.getVersion()));
+    ObjectNode parameters =
+        info.putObject("operationParameters")
+            .put("partitionBy", DeltaLog.JSON.valueToTree(partitionBy).toString());
+    change.parameters().forEach(parameters::put);
+    if (options.mode() == SaveMode.ERROR || options.mode() == SaveMode.IGNORE) {
+      parameters.put("mode", options.mode() == SaveMode.ERROR ? "ErrorIfExists" : "Ignore");
+    }
+    LongSummaryStatistics removed = new LongSummaryStatistics();
+    Cursors.drain(removed(), file -> removed.accept(file.getSize()));
+    Map<String, Long> metrics = new TreeMap<>(change.metrics());
+    metrics.putAll(
+        Map.of(
+            "numFiles",
+            (long) files.size(),
+            "numOutputRows",
+            files.stream().mapToLong(WrittenFile::rows).sum(),
+            "numOutputBytes",
+            files.stream().mapToLong(WrittenFile::size).sum(),
+            "numRemovedFiles",
+            removed.getCount(),
+            "numRemovedBytes",
+            removed.getSum()));
+    ObjectNode asText = info.putObject("operationMetrics");
+    metrics.forEach((name, value) -> asText.put(name, value.toString()));
+    return info;
+  }
+
+  private Row add(WrittenFile file, List<String> partitionBy, DeltaStats stats, long now) {
+    Map<String, @Nullable String> partition = new LinkedHashMap<>();
+    for (int i = 0; i < partitionBy.size(); i++) {
+      Column column = schema.get(Column.indexOf(schema, partitionBy.get(i)));
+      Object scalar = file.partition().get(i);
+      partition.put(column.physicalName(), scalar == null ? null : HiveLayout.text(column, scalar));
+    }
+    Map<Integer, Object> fields = new HashMap<>();
+    Map.of(
+            "path",
+            PercentEncoding.encode(log.root().relativize(file.location()), "/=-_."),
+            "partitionValues",
+            VectorUtils.stringStringMapValue(partition),
+            "size",
+            file.size(),
+            "modificationTime",
+            now,
+            "dataChange",
+            change.changesData(),
+            "stats",
+            stats.toJson(file))
+        .forEach((name, value) -> fields.put(AddFile.FULL_SCHEMA.indexOf(name), value));
+    return SingleAction.createAddFileSingleAction(new GenericRow(AddFile.FULL_SCHEMA, fields));
+  }
+
+  /** Kernel closes its iterators twice. */
+  private static final class Rows implements CloseableIterator<Row> {
+    private final Cursor<Row> cursor;
+    private @Nullable Row ahead;
+
+    Rows(Cursor<Row> cursor) {
+      this.cursor = cursor;
+    }
+
+    @Override
+    public boolean hasNext() {
+      ahead = ahead == null ? cursor.next() : ahead;
+      return ahead != null;
+    }
+
+    @Override
+    public Row next() {
+      if (!hasNext()) {
+        throw new NoSuchElementException();
+      }
+      Row row = requireNonNull(ahead);
+      ahead = null;
+      return row;
+    }
+
+    @Override
+    public void close() {
+      cursor.close();
+    }
+  }
+}

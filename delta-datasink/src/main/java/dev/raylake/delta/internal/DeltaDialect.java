@@ -1,0 +1,52 @@
+package dev.raylake.delta.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.raylake.api.InvalidInputException;
+import dev.raylake.files.internal.model.Column;
+import dev.raylake.files.internal.model.DataType;
+import dev.raylake.files.internal.model.Kind;
+import dev.raylake.files.internal.schema.Dialect;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * Delta's types and column mapping.
+ *
+ * @param lastId the highest column id that the table has ever used
+ */
+record DeltaDialect(boolean mapped, int lastId, UUID write) implements Dialect {
+
+  @Override
+  public DataType storedType(DataType type, String path) {
+    return switch (type.kind()) {
+      case TIME ->
+          throw new InvalidInputException(
+              "Column '"
+                  + path
+                  + "' is a time of day, for which Delta has no type. Convert it to a string or a number.");
+      case FIXED, UUID -> DataType.of(Kind.BINARY);
+      default -> Dialect.tableType(type);
+    };
+  }
+
+  @Override
+  public List<Column> identify(List<Column> columns) {
+    AtomicInteger ids = new AtomicInteger(lastId);
+    return mapped ? columns.stream().map(column -> identify(column, true, ids)).toList() : columns;
+  }
+
+  private Column identify(Column column, boolean isField, AtomicInteger ids) {
+    Column named = column;
+    if (isField && column.id() == Column.NO_ID) {
+      int id = ids.incrementAndGet();
+      named =
+          column
+              .withId(id)
+              .withPhysicalName(
+                  "col-" + UUID.nameUUIDFromBytes((write + "/" + id).getBytes(UTF_8)));
+    }
+    return named.mapChildren(child -> identify(child, column.kind() == Kind.STRUCT, ids));
+  }
+}

@@ -1,0 +1,106 @@
+package dev.raylake.delta.internal;
+
+import dev.raylake.api.InvalidInputException;
+import io.delta.kernel.internal.actions.Metadata;
+import io.delta.kernel.internal.actions.Protocol;
+import io.delta.kernel.internal.tablefeatures.TableFeatures;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+
+/** Refuses, by name, the table features that a write would break. */
+final class DeltaFeatures {
+  private DeltaFeatures() {}
+
+  static void requireWritable(DeltaLog log, Protocol protocol, Metadata metadata) {
+    String schema = metadata.getSchemaString();
+    refuseIf(
+        TableFeatures.hasCheckConstraints(metadata),
+        log,
+        "checkConstraints",
+        "Raylake cannot evaluate CHECK constraints");
+    refuseIf(
+        schema.contains("\"delta.invariants\""),
+        log,
+        "invariants",
+        "Raylake cannot evaluate column invariants");
+    refuseIf(
+        schema.contains("\"delta.generationExpression\""),
+        log,
+        "generatedColumns",
+        "Raylake cannot compute generated columns");
+    refuseIf(
+        schema.contains("\"delta.identity."),
+        log,
+        "identityColumns",
+        "Raylake cannot assign identity values");
+    refuseIf(
+        protocol.getWriterFeatures().stream()
+            .anyMatch(
+                feature ->
+                    feature.startsWith("catalogManaged") || feature.startsWith("catalogOwned")),
+        log,
+        "catalogManaged",
+        "only its catalog may commit to it");
+    log.kernel(
+        () -> {
+          TableFeatures.validateKernelCanWriteToTable(protocol, metadata, KernelFiles.ROOT);
+          return true;
+        });
+  }
+
+  /** Refuses a write that removes or changes rows where the table allows only new ones. */
+  static void requireRowsChangeable(DeltaLog log, Map<String, String> properties) {
+    refuseIf(
+        isOn(properties, "delta.appendOnly"),
+        log,
+        "appendOnly",
+        "its rows may not be removed or changed");
+    refuseIf(
+        isOn(properties, "delta.enableChangeDataFeed"),
+        log,
+        "changeDataFeed",
+        "Raylake writes no change files, so it can only append");
+  }
+
+  static void requireSchemaChangeable(
+      DeltaLog log, Map<String, String> properties, boolean dropsClustering) {
+    refuseIf(
+        isIcebergCompatible(properties), log, "icebergCompat", "Raylake cannot change its schema");
+    refuseIf(dropsClustering, log, "clustering", "Raylake cannot replace its schema");
+  }
+
+  static void requireSettable(Set<String> keys, boolean tableExists) {
+    for (String key : keys) {
+      String lower = key.toLowerCase(Locale.ROOT);
+      if (lower.startsWith("delta.enableiceberg")
+          || (tableExists && lower.equals("delta.columnmapping.mode"))) {
+        throw new InvalidInputException(
+            "Raylake cannot set the table property "
+                + key
+                + (tableExists ? " on an existing table." : "."));
+      }
+    }
+  }
+
+  static boolean storesPartitionColumns(Protocol protocol, Map<String, String> properties) {
+    return isIcebergCompatible(properties)
+        || protocol.getWriterFeatures().contains("materializePartitionColumns");
+  }
+
+  private static boolean isIcebergCompatible(Map<String, String> properties) {
+    return isOn(properties, "delta.enableIcebergCompatV2")
+        || isOn(properties, "delta.enableIcebergCompatV3");
+  }
+
+  static boolean isOn(Map<String, String> properties, String key) {
+    return Boolean.parseBoolean(properties.get(key));
+  }
+
+  static void refuseIf(boolean used, DeltaLog log, String feature, String reason) {
+    if (used) {
+      throw new InvalidInputException(
+          "The Delta table " + log.root() + " uses the feature " + feature + ": " + reason + ".");
+    }
+  }
+}

@@ -1,0 +1,162 @@
+package dev.raylake.delta.internal;
+
+import com.fasterxml.jackson.core.JacksonException;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.MappingIterator;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.raylake.api.Cursor;
+import dev.raylake.api.InvalidInputException;
+import dev.raylake.api.RaylakeException;
+import dev.raylake.files.internal.model.Cursors;
+import dev.raylake.storage.internal.Location;
+import dev.raylake.storage.internal.RangeStream;
+import dev.raylake.storage.internal.Storage;
+import dev.raylake.storage.internal.StorageErrors;
+import io.delta.kernel.TableManager;
+import io.delta.kernel.data.Row;
+import io.delta.kernel.engine.Engine;
+import io.delta.kernel.exceptions.KernelException;
+import io.delta.kernel.exceptions.TableNotFoundException;
+import io.delta.kernel.internal.InternalScanFileUtils;
+import io.delta.kernel.internal.ScanImpl;
+import io.delta.kernel.internal.SnapshotImpl;
+import io.delta.kernel.internal.actions.AddFile;
+import io.delta.kernel.internal.util.Utils;
+import io.delta.kernel.utils.CloseableIterator;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/** The log of one table, which need not exist yet. Thread-safe. */
+public final class DeltaLog {
+  static final ObjectMapper JSON =
+      new ObjectMapper()
+          .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+          .enable(JsonGenerator.Feature.WRITE_BIGDECIMAL_AS_PLAIN);
+
+  private final Storage storage;
+  private final Location root;
+  private final Engine engine;
+
+  public DeltaLog(Storage storage, Location root) {
+    this.storage = storage;
+    this.root = root;
+    this.engine = KernelFiles.engine(storage, root);
+  }
+
+  public Storage storage() {
+    return storage;
+  }
+
+  public Location root() {
+    return root;
+  }
+
+  Engine engine() {
+    return engine;
+  }
+
+  /** Opens the newest version, reading only its protocol and metadata. */
+  Optional<SnapshotImpl> latest() {
+    return kernel(
+        () -> {
+          try {
+            return Optional.of(
+                (SnapshotImpl) TableManager.loadSnapshot(KernelFiles.ROOT).build(engine));
+          } catch (TableNotFoundException e) {
+            return Optional.empty();
+          }
+        });
+  }
+
+  /** Opens the files of a version. The caller closes the cursor. */
+  Cursor<AddFile> files(SnapshotImpl snapshot, boolean withStats) {
+    CloseableIterator<Row> rows =
+        kernel(
+            () ->
+                Utils.intoRows(
+                    ((ScanImpl) snapshot.getScanBuilder().build())
+                        .getScanFiles(engine, withStats)));
+    return Cursors.onClose(
+        () ->
+            kernel(
+                    () ->
+                        rows.hasNext()
+                            ? Optional.of(
+                                new AddFile(
+                                    rows.next().getStruct(InternalScanFileUtils.ADD_FILE_ORDINAL)))
+                            : Optional.<AddFile>empty())
+                .orElse(null),
+        () -> Utils.closeCloseablesSilently(rows));
+  }
+
+  Location commitFile(long version) {
+    return root.resolve(String.format(Locale.ROOT, "_delta_log/%020d.json", version));
+  }
+
+  /** Returns the first action of a commit that {@code wanted} accepts. */
+  Optional<JsonNode> findAction(long version, Predicate<JsonNode> wanted) throws IOException {
+    try (InputStream in = new RangeStream(storage.open(commitFile(version)));
+        MappingIterator<JsonNode> actions = JSON.readerFor(JsonNode.class).readValues(in)) {
+      while (actions.hasNextValue()) {
+        JsonNode action = actions.nextValue();
+        if (wanted.test(action)) {
+          return Optional.of(action);
+        }
+      }
+      return Optional.empty();
+    }
+  }
+
+  JsonNode commitInfo(long version) throws IOException {
+    return findAction(version, action -> action.has("commitInfo"))
+        .map(action -> action.get("commitInfo"))
+        .orElse(JSON.createObjectNode());
+  }
+
+  /** Calls Kernel, and turns its failures into errors that name the real table. */
+  <T> T kernel(Supplier<T> call) {
+    try {
+      return call.get();
+    } catch (RuntimeException e) {
+      throw translate(e);
+    }
+  }
+
+  RaylakeException translate(RuntimeException failure) {
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      if (cause instanceof RaylakeException known) {
+        return known;
+      } else if (cause instanceof IOException io && !(cause instanceof JacksonException)) {
+        return StorageErrors.cannot("use the Delta log of " + root, io);
+      }
+    }
+    String message =
+        "Cannot use the Delta table "
+            + root
+            + ": "
+            + Objects.toString(failure.getMessage(), failure.toString())
+                .replace(KernelFiles.ROOT, root.toString());
+    return failure instanceof KernelException
+            || failure instanceof IllegalArgumentException
+            || failure instanceof UnsupportedOperationException
+        ? new InvalidInputException(message, failure)
+        : new RaylakeException(message, failure);
+  }
+
+  static JsonNode parse(String json) {
+    try {
+      return JSON.readTree(json);
+    } catch (JsonProcessingException e) {
+      throw new InvalidInputException(
+          "The Delta log holds JSON that is not valid: " + e.getOriginalMessage(), e);
+    }
+  }
+}

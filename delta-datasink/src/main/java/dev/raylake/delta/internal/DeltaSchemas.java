@@ -1,0 +1,176 @@
+package dev.raylake.delta.internal;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.raylake.files.internal.model.Column;
+import dev.raylake.files.internal.model.DataType;
+import dev.raylake.files.internal.model.Kind;
+import io.delta.kernel.internal.actions.Metadata;
+import io.delta.kernel.internal.util.ColumnMapping;
+import io.delta.kernel.internal.util.VectorUtils;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Converts between columns and a Delta schema string. */
+final class DeltaSchemas {
+  private static final String ID = "delta.columnMapping.id";
+  private static final String PHYSICAL_NAME = "delta.columnMapping.physicalName";
+  private static final String NESTED_IDS = "delta.columnMapping.nested.ids";
+  private static final Pattern DECIMAL =
+      Pattern.compile("decimal\\(\\s*(\\d+)\\s*,\\s*(\\d+)\\s*\\)");
+  private static final Map<Kind, String> NAMES = new EnumMap<>(Kind.class);
+
+  static {
+    for (Kind kind :
+        List.of(
+            Kind.BOOLEAN,
+            Kind.FLOAT,
+            Kind.DOUBLE,
+            Kind.DATE,
+            Kind.TIMESTAMP,
+            Kind.TIMESTAMP_NTZ,
+            Kind.STRING,
+            Kind.BINARY)) {
+      NAMES.put(kind, kind.name().toLowerCase(Locale.ROOT));
+    }
+    NAMES.putAll(
+        Map.of(Kind.INT8, "byte", Kind.INT16, "short", Kind.INT32, "integer", Kind.INT64, "long"));
+  }
+
+  private DeltaSchemas() {}
+
+  static boolean isMapped(Map<String, String> properties) {
+    return !properties
+        .getOrDefault(ColumnMapping.COLUMN_MAPPING_MODE_KEY, "none")
+        .equalsIgnoreCase("none");
+  }
+
+  static List<Column> columns(Metadata metadata) {
+    return fields(
+        DeltaLog.parse(metadata.getSchemaString()), isMapped(metadata.getConfiguration()));
+  }
+
+  static List<String> partitionColumns(Metadata metadata) {
+    return VectorUtils.toJavaList(metadata.getPartitionColumns());
+  }
+
+  private static List<Column> fields(JsonNode struct, boolean mapped) {
+    List<Column> columns = new ArrayList<>();
+    for (JsonNode field : struct.path("fields")) {
+      JsonNode metadata = field.path("metadata");
+      String name = field.path("name").asText();
+      String physical = mapped ? metadata.path(PHYSICAL_NAME).asText(name) : name;
+      columns.add(
+          new Column(
+              name,
+              type(field.path("type"), mapped, physical, metadata.path(NESTED_IDS)),
+              field.path("nullable").asBoolean(true),
+              mapped ? metadata.path(ID).asInt(Column.NO_ID) : Column.NO_ID,
+              physical,
+              metadata.has("CURRENT_DEFAULT") ? Column.Trait.HAS_DEFAULT : Column.Trait.NONE));
+    }
+    return columns;
+  }
+
+  private static DataType type(JsonNode type, boolean mapped, String path, JsonNode nestedIds) {
+    BiFunction<String, Boolean, Column> part =
+        (name, nullable) ->
+            Column.of(
+                    name,
+                    type(type.path(name + "Type"), mapped, path + "." + name, nestedIds),
+                    nullable)
+                .withId(nestedIds.path(path + "." + name).asInt(Column.NO_ID));
+    return switch (type.path("type").asText()) {
+      case "struct" -> DataType.struct(fields(type, mapped));
+      case "array" ->
+          DataType.list(part.apply("element", type.path("containsNull").asBoolean(true)));
+      case "map" ->
+          DataType.map(
+              part.apply("key", false),
+              part.apply("value", type.path("valueContainsNull").asBoolean(true)));
+      default -> {
+        Matcher decimal = DECIMAL.matcher(type.asText());
+        yield decimal.matches()
+            ? DataType.decimal(
+                Integer.parseInt(decimal.group(1)), Integer.parseInt(decimal.group(2)))
+            : DataType.of(
+                NAMES.keySet().stream()
+                    .filter(kind -> type.asText().equals(NAMES.get(kind)))
+                    .findFirst()
+                    .orElse(Kind.OPAQUE));
+      }
+    };
+  }
+
+  /**
+   * Returns the schema string. Fields that {@code previous} has keep their comments and the like.
+   */
+  static String toJson(List<Column> columns, Optional<Metadata> previous) {
+    return toJson(
+            DataType.struct(columns),
+            DeltaLog.parse(previous.map(Metadata::getSchemaString).orElse("{}")))
+        .toString();
+  }
+
+  private static JsonNode toJson(DataType type, JsonNode previous) {
+    ObjectNode node = DeltaLog.JSON.createObjectNode();
+    switch (type.kind()) {
+      case STRUCT -> {
+        ArrayNode fields = node.put("type", "struct").putArray("fields");
+        type.children().forEach(column -> fields.add(toField(column, previous.path("fields"))));
+      }
+      case LIST ->
+          node.put("type", "array")
+              .<ObjectNode>set(
+                  "elementType", toJson(type.child(0).type(), previous.path("elementType")))
+              .put("containsNull", type.child(0).nullable());
+      case MAP ->
+          node.put("type", "map")
+              .<ObjectNode>set("keyType", toJson(type.child(0).type(), previous.path("keyType")))
+              .<ObjectNode>set(
+                  "valueType", toJson(type.child(1).type(), previous.path("valueType")))
+              .put("valueContainsNull", type.child(1).nullable());
+      default -> {
+        return type.kind() == Kind.OPAQUE
+            ? previous
+            : node.textNode(NAMES.getOrDefault(type.kind(), type.toString()));
+      }
+    }
+    return node;
+  }
+
+  private static JsonNode toField(Column column, JsonNode previousFields) {
+    JsonNode previous = MissingNode.getInstance();
+    for (JsonNode field : previousFields) {
+      previous = field.path("name").asText().equals(column.name()) ? field : previous;
+    }
+    ObjectNode field = DeltaLog.JSON.createObjectNode().put("name", column.name());
+    field
+        .<ObjectNode>set("type", toJson(column.type(), previous.path("type")))
+        .put("nullable", column.nullable());
+    ObjectNode metadata = field.putObject("metadata");
+    if (previous.path("metadata") instanceof ObjectNode kept) {
+      metadata.setAll(kept);
+    }
+    if (column.id() != Column.NO_ID) {
+      metadata.put(ID, column.id()).put(PHYSICAL_NAME, column.physicalName());
+    }
+    return field;
+  }
+
+  static int maxId(List<Column> columns) {
+    return columns.stream()
+        .mapToInt(column -> Math.max(column.id(), maxId(column.type().children())))
+        .max()
+        .orElse(0);
+  }
+}

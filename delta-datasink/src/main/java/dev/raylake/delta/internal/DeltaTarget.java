@@ -1,0 +1,263 @@
+package dev.raylake.delta.internal;
+
+import dev.raylake.api.InvalidInputException;
+import dev.raylake.api.SchemaMode;
+import dev.raylake.delta.DeltaWriteOptions;
+import dev.raylake.files.internal.model.Column;
+import dev.raylake.files.internal.schema.SchemaRules;
+import dev.raylake.files.internal.write.FilePlan;
+import dev.raylake.files.internal.write.HiveLayout;
+import dev.raylake.storage.internal.ByteSizes;
+import dev.raylake.storage.internal.Versions;
+import io.delta.kernel.Operation;
+import io.delta.kernel.TableManager;
+import io.delta.kernel.internal.SnapshotImpl;
+import io.delta.kernel.internal.TransactionImpl;
+import io.delta.kernel.internal.actions.Format;
+import io.delta.kernel.internal.actions.Metadata;
+import io.delta.kernel.internal.actions.Protocol;
+import io.delta.kernel.internal.data.TransactionStateRow;
+import io.delta.kernel.internal.tablefeatures.TableFeatures;
+import io.delta.kernel.internal.types.DataTypeJsonSerDe;
+import io.delta.kernel.internal.util.ColumnMapping;
+import io.delta.kernel.internal.util.VectorUtils;
+import io.delta.kernel.types.LongType;
+import io.delta.kernel.types.StringType;
+import io.delta.kernel.types.StructType;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.IntStream;
+
+/** A table at one version, or its absence, with the caller's options applied and checked. */
+final class DeltaTarget {
+  static final String ENGINE = "Raylake/" + Versions.RAYLAKE;
+
+  private static final String CODEC = "delta.parquet.compression.codec";
+  private static final String FILE_SIZE = "delta.targetFileSize";
+  private static final long DEFAULT_FILE_SIZE = 256 << 20;
+
+  /** Properties that Raylake honours, and that Kernel would refuse to set. */
+  private static final Set<String> OWN_PROPERTIES =
+      Set.of(CODEC, FILE_SIZE, "delta.dataSkippingStatsColumns");
+
+  private final DeltaLog log;
+  private final Optional<SnapshotImpl> snapshot;
+  private final DeltaWriteOptions options;
+  private final UUID write;
+  private final Map<String, String> properties;
+  private Protocol protocol;
+  private final List<String> partitionBy;
+
+  DeltaTarget(
+      DeltaLog log, Optional<SnapshotImpl> snapshot, DeltaWriteOptions options, UUID write) {
+    this.log = log;
+    this.snapshot = snapshot;
+    this.options = options;
+    this.write = write;
+    this.properties = new HashMap<>(metadata().map(Metadata::getConfiguration).orElse(Map.of()));
+    this.protocol = snapshot.map(SnapshotImpl::getProtocol).orElse(new Protocol(1, 2));
+    snapshot.ifPresent(
+        existing ->
+            DeltaFeatures.requireWritable(log, existing.getProtocol(), existing.getMetadata()));
+    applyProperties();
+    this.partitionBy = settlePartitioning();
+  }
+
+  Optional<SnapshotImpl> snapshot() {
+    return snapshot;
+  }
+
+  long version() {
+    return snapshot.map(SnapshotImpl::getVersion).orElse(-1L);
+  }
+
+  Optional<Metadata> metadata() {
+    return snapshot.map(SnapshotImpl::getMetadata);
+  }
+
+  List<Column> columns() {
+    return metadata().map(DeltaSchemas::columns).orElse(List.of());
+  }
+
+  Map<String, String> properties() {
+    return properties;
+  }
+
+  /**
+   * Lets Kernel check new properties, and add the features and further properties that they need.
+   */
+  private void applyProperties() {
+    Map<String, String> changed = new HashMap<>(options.tableProperties());
+    changed.entrySet().removeAll(properties.entrySet());
+    Map<String, String> own = new HashMap<>(changed);
+    own.keySet().retainAll(OWN_PROPERTIES);
+    changed.keySet().removeAll(OWN_PROPERTIES);
+    if (!changed.isEmpty()) {
+      DeltaFeatures.requireSettable(changed.keySet(), snapshot.isPresent());
+      TransactionImpl trial =
+          (TransactionImpl)
+              log.kernel(
+                  () ->
+                      snapshot.isPresent()
+                          ? snapshot
+                              .get()
+                              .buildUpdateTableTransaction(ENGINE, Operation.WRITE)
+                              .withTablePropertiesAdded(changed)
+                              .build(log.engine())
+                          : TableManager.buildCreateTableTransaction(
+                                  KernelFiles.ROOT + "/_delta_log/_unwritten",
+                                  new StructType().add("any", LongType.LONG),
+                                  ENGINE)
+                              .withTableProperties(changed)
+                              .build(log.engine()));
+      properties.clear();
+      properties.putAll(
+          TransactionStateRow.getConfiguration(trial.getTransactionState(log.engine())));
+      protocol = trial.getProtocol();
+    }
+    properties.putAll(own);
+  }
+
+  private boolean replacesSchema() {
+    return snapshot.isEmpty() || options.schemaMode() == SchemaMode.OVERWRITE;
+  }
+
+  private List<String> settlePartitioning() {
+    List<String> existing = metadata().map(DeltaSchemas::partitionColumns).orElse(List.of());
+    List<String> asked = options.partitionBy();
+    if (asked.isEmpty()
+        || (asked.size() == existing.size()
+            && IntStream.range(0, asked.size())
+                .allMatch(i -> asked.get(i).equalsIgnoreCase(existing.get(i))))) {
+      return existing;
+    } else if (!replacesSchema()) {
+      throw new InvalidInputException(
+          log.root()
+              + (existing.isEmpty() ? " is not partitioned" : " is partitioned by " + existing)
+              + ", so it cannot be written partitioned by "
+              + asked
+              + ". Leave the partitioning out, or change it with mode overwrite and schema mode overwrite.");
+    } else if (protocol.getWriterFeatures().contains("clustering")) {
+      throw new InvalidInputException(
+          log.root() + " has the feature clustering, and cannot also be partitioned.");
+    }
+    return asked;
+  }
+
+  FilePlan plan() {
+    HiveLayout layout =
+        new HiveLayout(
+            log.root(),
+            partitionBy,
+            DeltaFeatures.storesPartitionColumns(protocol, properties),
+            true);
+    int lastId =
+        snapshot.isEmpty()
+            ? 0
+            : Math.max(
+                DeltaSchemas.maxId(columns()),
+                Integer.parseInt(
+                    properties.getOrDefault(ColumnMapping.COLUMN_MAPPING_MAX_COLUMN_ID_KEY, "0")));
+    SchemaRules rules =
+        new SchemaRules(
+            replacesSchema() ? List.of() : columns(),
+            options.schemaMode(),
+            new DeltaDialect(DeltaSchemas.isMapped(properties), lastId, write));
+    return new FilePlan(
+        log.storage(),
+        layout,
+        rules,
+        List.of(),
+        layout.partitioning(options.emptyPartitionAsNull()),
+        List.of(),
+        FilePlan.Settings.of(
+            options,
+            () -> FilePlan.Settings.codec(CODEC, properties.getOrDefault(CODEC, "snappy")),
+            this::fileSize));
+  }
+
+  private long fileSize() {
+    String text = properties.getOrDefault(FILE_SIZE, Long.toString(DEFAULT_FILE_SIZE));
+    return ByteSizes.parse(text)
+        .orElseThrow(
+            () ->
+                new InvalidInputException(
+                    "The table's " + FILE_SIZE + " is '" + text + "', which is not a size."));
+  }
+
+  List<List<String>> clusteringColumns() {
+    return snapshot.flatMap(SnapshotImpl::getPhysicalClusteringColumns).orElse(List.of()).stream()
+        .map(column -> List.of(column.getNames()))
+        .toList();
+  }
+
+  /** Returns the metadata that the table has with this schema, which may be what it has now. */
+  Metadata metadataFor(List<Column> schema) {
+    Optional<Metadata> old = metadata();
+    boolean same = schema.equals(columns());
+    if (!same && snapshot.isPresent()) {
+      DeltaFeatures.requireSchemaChangeable(
+          log, properties, replacesSchema() && !clusteringColumns().isEmpty());
+    }
+    String json =
+        same
+            ? old.orElseThrow().getSchemaString()
+            : DeltaSchemas.toJson(schema, replacesSchema() ? Optional.empty() : old);
+    Map<String, String> configuration = new HashMap<>(properties);
+    if (!same && DeltaSchemas.isMapped(properties)) {
+      configuration.merge(
+          ColumnMapping.COLUMN_MAPPING_MAX_COLUMN_ID_KEY,
+          Integer.toString(DeltaSchemas.maxId(schema)),
+          (before, now) -> Integer.parseInt(before) > Integer.parseInt(now) ? before : now);
+    }
+    List<String> partitions =
+        partitionBy.stream()
+            .map(name -> schema.get(Column.require(schema, name, "Partition column")).name())
+            .toList();
+    return log.kernel(
+        () ->
+            new Metadata(
+                old.map(Metadata::getId).orElse(write.toString()),
+                options.name().or(() -> old.flatMap(Metadata::getName)),
+                options.description().or(() -> old.flatMap(Metadata::getDescription)),
+                old.map(Metadata::getFormat).orElse(new Format()),
+                json,
+                DataTypeJsonSerDe.deserializeStructType(json),
+                VectorUtils.buildArrayValue(partitions, StringType.STRING),
+                old.isPresent()
+                    ? old.get().getCreatedTime()
+                    : Optional.of(System.currentTimeMillis()),
+                VectorUtils.stringStringMapValue(configuration)));
+  }
+
+  boolean isUnchanged(Metadata next) {
+    return metadata()
+        .filter(
+            old ->
+                old.getSchemaString().equals(next.getSchemaString())
+                    && old.getConfiguration().equals(next.getConfiguration())
+                    && old.getName().equals(next.getName())
+                    && old.getDescription().equals(next.getDescription())
+                    && DeltaSchemas.partitionColumns(old)
+                        .equals(DeltaSchemas.partitionColumns(next)))
+        .isPresent();
+  }
+
+  /** Returns the protocol that the metadata needs. */
+  Protocol protocolFor(Metadata next) {
+    Protocol needed =
+        isUnchanged(next)
+            ? protocol
+            : log.kernel(
+                () ->
+                    TableFeatures.autoUpgradeProtocolBasedOnMetadata(next, Set.of(), protocol)
+                        .map(upgrade -> upgrade._1)
+                        .orElse(protocol));
+    DeltaFeatures.requireWritable(log, needed, next);
+    return needed;
+  }
+}

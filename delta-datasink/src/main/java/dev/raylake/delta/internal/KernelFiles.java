@@ -1,0 +1,242 @@
+package dev.raylake.delta.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.raylake.storage.internal.FileInfo;
+import dev.raylake.storage.internal.Location;
+import dev.raylake.storage.internal.PendingFile;
+import dev.raylake.storage.internal.RangeStream;
+import dev.raylake.storage.internal.Storage;
+import io.delta.kernel.data.FilteredColumnarBatch;
+import io.delta.kernel.defaults.engine.DefaultEngine;
+import io.delta.kernel.defaults.engine.DefaultParquetHandler;
+import io.delta.kernel.defaults.engine.fileio.FileIO;
+import io.delta.kernel.defaults.engine.fileio.InputFile;
+import io.delta.kernel.defaults.engine.fileio.OutputFile;
+import io.delta.kernel.defaults.engine.fileio.PositionOutputStream;
+import io.delta.kernel.defaults.engine.fileio.SeekableInputStream;
+import io.delta.kernel.engine.Engine;
+import io.delta.kernel.engine.ParquetHandler;
+import io.delta.kernel.internal.util.Utils;
+import io.delta.kernel.utils.CloseableIterator;
+import io.delta.kernel.utils.FileStatus;
+import java.io.BufferedOutputStream;
+import java.io.EOFException;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.NoSuchFileException;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives Kernel a table's log through {@link Storage}. Kernel's own stores can lose commits.
+ *
+ * <p>Kernel sees every table at one made-up root, because it escapes and unescapes paths unevenly.
+ */
+record KernelFiles(Storage storage, Location root, @Nullable PendingFile checkpoint)
+    implements FileIO {
+  static final String ROOT = "raylake://delta/table";
+
+  static Engine engine(Storage storage, Location root) {
+    KernelFiles files = new KernelFiles(storage, root, null);
+    return new DefaultEngine(files) {
+      @Override
+      public ParquetHandler getParquetHandler() {
+        return new DefaultParquetHandler(files) {
+          /**
+           * Kernel closes a checkpoint also when reading the log failed halfway. That must not
+           * publish it.
+           */
+          @Override
+          public void writeParquetFileAtomically(
+              String path, CloseableIterator<FilteredColumnarBatch> data) throws IOException {
+            try (PendingFile out = storage.createIfAbsent(files.locate(path))) {
+              new DefaultParquetHandler(new KernelFiles(storage, root, out))
+                  .writeParquetFileAtomically(path, data);
+              out.publish();
+            }
+          }
+        };
+      }
+    };
+  }
+
+  private Location locate(String path) {
+    return path.startsWith(ROOT)
+        ? root.resolve(path.substring(Math.min(path.length(), ROOT.length() + 1)))
+        : Location.parseVerbatim(path);
+  }
+
+  private FileStatus status(FileInfo file) {
+    return FileStatus.of(
+        ROOT + "/" + root.relativize(file.location()), file.size(), file.modifiedMillis());
+  }
+
+  @Override
+  public CloseableIterator<FileStatus> listFrom(String path) throws IOException {
+    Location first = locate(path);
+    return Utils.toCloseableIterator(
+        storage.listFrom(first.parent(), first.name()).stream().map(this::status).iterator());
+  }
+
+  @Override
+  public FileStatus getFileStatus(String path) throws IOException {
+    return status(
+        storage
+            .stat(locate(path))
+            .orElseThrow(() -> new FileNotFoundException(locate(path).toString())));
+  }
+
+  @Override
+  public String resolvePath(String path) {
+    return path;
+  }
+
+  @Override
+  public boolean mkdirs(String path) {
+    return true;
+  }
+
+  @Override
+  public boolean delete(String path) throws IOException {
+    storage.delete(locate(path), root);
+    return true;
+  }
+
+  @Override
+  public Optional<String> getConf(String key) {
+    return Optional.empty();
+  }
+
+  @Override
+  public void copyFileAtomically(String from, String to, boolean overwrite) {
+    throw new UnsupportedOperationException(
+        "Only tables that a catalog commits to copy log files.");
+  }
+
+  @Override
+  public InputFile newInputFile(String path, long knownSize) {
+    return new InputFile() {
+      @Override
+      public long length() throws IOException {
+        return knownSize > 0 ? knownSize : getFileStatus(path).getSize();
+      }
+
+      @Override
+      public String path() {
+        return path;
+      }
+
+      @Override
+      public SeekableInputStream newStream() throws IOException {
+        try {
+          return seekable(new RangeStream(storage.open(locate(path))));
+        } catch (NoSuchFileException e) {
+          throw new FileNotFoundException(locate(path).toString());
+        }
+      }
+    };
+  }
+
+  private static SeekableInputStream seekable(RangeStream in) {
+    return new SeekableInputStream() {
+      @Override
+      public long getPos() {
+        return in.position();
+      }
+
+      @Override
+      public void seek(long position) {
+        in.seek(position);
+      }
+
+      @Override
+      public int read() throws IOException {
+        return in.read();
+      }
+
+      @Override
+      public int read(byte[] into, int offset, int length) throws IOException {
+        return in.read(into, offset, length);
+      }
+
+      @Override
+      public void readFully(byte[] into, int offset, int length) throws IOException {
+        if (in.readNBytes(into, offset, length) < length) {
+          throw new EOFException();
+        }
+      }
+
+      @Override
+      public void close() throws IOException {
+        in.close();
+      }
+    };
+  }
+
+  @Override
+  public OutputFile newOutputFile(String path) {
+    return new OutputFile() {
+      @Override
+      public String path() {
+        return path;
+      }
+
+      @Override
+      public PositionOutputStream create(boolean putIfAbsent) {
+        return new CheckpointStream(requireNonNull(checkpoint, "Kernel streams only checkpoints"));
+      }
+
+      @Override
+      public void writeAtomically(CloseableIterator<String> lines, boolean overwrite)
+          throws IOException {
+        try (lines;
+            PendingFile out = start(overwrite)) {
+          while (lines.hasNext()) {
+            out.write((lines.next() + "\n").getBytes(UTF_8));
+          }
+          out.publish();
+        }
+      }
+
+      private PendingFile start(boolean overwrite) throws IOException {
+        return overwrite
+            ? storage.createOrReplace(locate(path))
+            : storage.createIfAbsent(locate(path));
+      }
+    };
+  }
+
+  private static final class CheckpointStream extends PositionOutputStream {
+    private final OutputStream out;
+    private long position;
+
+    CheckpointStream(PendingFile file) {
+      this.out = new BufferedOutputStream(file);
+    }
+
+    @Override
+    public long getPos() {
+      return position;
+    }
+
+    @Override
+    public void write(int value) throws IOException {
+      out.write(value);
+      position++;
+    }
+
+    @Override
+    public void write(byte[] bytes, int offset, int length) throws IOException {
+      out.write(bytes, offset, length);
+      position += length;
+    }
+
+    @Override
+    public void close() throws IOException {
+      out.flush();
+    }
+  }
+}

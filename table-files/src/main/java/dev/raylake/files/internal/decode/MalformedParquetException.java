@@ -1,0 +1,10 @@
+package dev.raylake.files.internal.decode;
+
+/**
+ * A file breaks the Parquet format. Whoever knows the file's name turns this into a user's error.
+ */
+final class MalformedParquetException extends RuntimeException {
+  MalformedParquetException(String message) {
+    super(message);
+  }
+}

@@ -1,0 +1,167 @@
+package dev.raylake.files.internal.decode;
+
+import dev.raylake.files.internal.model.ByteBuilder;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.zip.CRC32;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.CompressionCodec;
+import org.apache.parquet.format.DataPageHeaderV2;
+import org.apache.parquet.format.PageHeader;
+import org.apache.parquet.format.PageType;
+import org.apache.parquet.format.Util;
+
+/** Steps through the pages of one column chunk, holding a bounded window of the file. */
+public final class PageReader {
+  private final ParquetFile file;
+  private final ColumnMetaData chunk;
+  private final long chunkEnd;
+  private byte[] window = new byte[0];
+  private long windowEnd;
+  private int position;
+  private int limit;
+  private long valuesLeft;
+  private PageHeader header = new PageHeader();
+  private int bodyStart;
+
+  private final InputStream headerBytes =
+      new InputStream() {
+        @Override
+        public int read() {
+          fill(1);
+          return window[position++] & 0xFF;
+        }
+
+        @Override
+        public int read(byte[] into, int offset, int length) {
+          fill(length);
+          System.arraycopy(window, position, into, offset, length);
+          position += length;
+          return length;
+        }
+      };
+
+  PageReader(ParquetFile file, ColumnMetaData chunk) {
+    this.file = file;
+    this.chunk = chunk;
+    // Some writers give 0 for an offset that they mean to leave out.
+    boolean dictionaryFirst =
+        chunk.dictionary_page_offset > 0
+            && (chunk.dictionary_page_offset < chunk.data_page_offset
+                || chunk.data_page_offset == 0);
+    windowEnd = dictionaryFirst ? chunk.dictionary_page_offset : chunk.data_page_offset;
+    chunkEnd = windowEnd + chunk.total_compressed_size;
+    valuesLeft = chunk.num_values;
+  }
+
+  /** Moves to the next dictionary or data page and verifies its checksum, or returns false. */
+  public boolean next() {
+    while (valuesLeft > 0) {
+      readHeader();
+      if (header.compressed_page_size < 0
+          || header.uncompressed_page_size < 0
+          || valueCount() < 0
+          || valueCount() > valuesLeft) {
+        throw new MalformedParquetException("a page header is damaged");
+      }
+      fill(header.compressed_page_size);
+      bodyStart = position;
+      position += header.compressed_page_size;
+      if (header.isSetCrc()
+          && header.crc != checksum(window, bodyStart, header.compressed_page_size)) {
+        throw new MalformedParquetException("a page does not match its checksum");
+      }
+      valuesLeft -= valueCount();
+      if (header.type == PageType.DICTIONARY_PAGE || valueCount() > 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private void readHeader() {
+    try {
+      header = Util.readPageHeader(headerBytes);
+    } catch (IOException e) {
+      throw new MalformedParquetException("a page header is damaged");
+    }
+  }
+
+  public static int checksum(byte[] bytes, int start, int length) {
+    CRC32 crc = new CRC32();
+    crc.update(bytes, start, length);
+    return (int) crc.getValue();
+  }
+
+  public PageHeader header() {
+    return header;
+  }
+
+  /** Returns the number of values in a data page, nulls included, and 0 for other pages. */
+  public int valueCount() {
+    return header.type == PageType.DATA_PAGE
+        ? header.data_page_header.num_values
+        : header.type == PageType.DATA_PAGE_V2 ? header.data_page_header_v2.num_values : 0;
+  }
+
+  /** Writes the page's body as it is stored. */
+  public void copyBody(OutputStream out) throws IOException {
+    out.write(window, bodyStart, header.compressed_page_size);
+  }
+
+  /** Appends the levels of a version 2 page, which are never compressed, and nothing otherwise. */
+  public void copyLevels(ByteBuilder out) {
+    out.write(window, bodyStart, levelsLength());
+  }
+
+  /** Appends what follows {@link #copyLevels}, decompressed. */
+  public void decompress(ByteBuilder out) {
+    int levels = levelsLength();
+    boolean compressed =
+        header.type != PageType.DATA_PAGE_V2 || header.data_page_header_v2.is_compressed;
+    PageCodecs.decompress(
+        compressed ? chunk.codec : CompressionCodec.UNCOMPRESSED,
+        window,
+        bodyStart + levels,
+        header.compressed_page_size - levels,
+        header.uncompressed_page_size - levels,
+        out);
+  }
+
+  private int levelsLength() {
+    if (header.type != PageType.DATA_PAGE_V2) {
+      return 0;
+    }
+    DataPageHeaderV2 page = header.data_page_header_v2;
+    int length = page.repetition_levels_byte_length + page.definition_levels_byte_length;
+    if (length < 0
+        || length > Math.min(header.compressed_page_size, header.uncompressed_page_size)) {
+      throw new MalformedParquetException("a page header is damaged");
+    }
+    return length;
+  }
+
+  private void fill(int needed) {
+    int held = limit - position;
+    if (held >= needed) {
+      return;
+    }
+    // Old writers understate a chunk's size, so only the file's end is a hard limit.
+    if (windowEnd < 0 || needed - held > file.size() - windowEnd) {
+      throw new MalformedParquetException("a page reaches past the end of the file");
+    }
+    int length =
+        (int)
+            Math.max(
+                needed - held,
+                Math.min(file.readAhead(), Math.min(chunkEnd, file.size()) - windowEnd));
+    byte[] next = held + length > window.length ? new byte[held + length] : window;
+    System.arraycopy(window, position, next, 0, held);
+    file.read(windowEnd, next, held, length);
+    window = next;
+    windowEnd += length;
+    position = 0;
+    limit = held + length;
+  }
+}

@@ -1,0 +1,107 @@
+package dev.raylake.files.internal.filter;
+
+import dev.raylake.api.Expr;
+import dev.raylake.files.internal.arrow.ColumnBlock;
+import dev.raylake.files.internal.decode.StoredChunk;
+import dev.raylake.files.internal.model.Batch;
+import dev.raylake.files.internal.model.Column;
+import dev.raylake.files.internal.model.ColumnStats;
+import dev.raylake.files.internal.model.Cursors;
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An {@link Expr} that is bound to columns. It is evaluated on rows, or on statistics, to the set
+ * of SQL truth values that it can have there.
+ */
+public final class Filter implements Serializable {
+  static final int TRUE = 1;
+  static final int FALSE = 2;
+  static final int UNKNOWN = 4;
+
+  /** How many of some rows pass. */
+  public enum Match {
+    NONE,
+    SOME,
+    ALL
+  }
+
+  /** Gives what is known of a column in some rows, or null if nothing is. */
+  public interface Summary {
+    @Nullable ColumnStats of(Column column);
+  }
+
+  private final Expr expr;
+  private final Condition condition;
+  private final List<Column> columns;
+
+  /** Binds an expression, and refuses one that is not a condition on these columns. */
+  public Filter(Expr expr, List<Column> schema) {
+    Binder binder = new Binder(schema);
+    this.expr = expr;
+    this.condition = binder.bind(expr);
+    this.columns = binder.used();
+  }
+
+  public Expr expr() {
+    return expr;
+  }
+
+  /** Returns the columns that it reads. */
+  public List<Column> columns() {
+    return columns;
+  }
+
+  /** Returns the rows for which it is true, or with {@code passing} false all the others. */
+  public int[] rows(List<Column> schema, Batch batch, boolean passing) {
+    byte[] truth =
+        condition.evaluate(
+            batch.select(
+                columns.stream().map(column -> Column.indexOf(schema, column.name())).toList()));
+    int[] rows = new int[truth.length];
+    int count = 0;
+    for (int row = 0; row < truth.length; row++) {
+      rows[count] = row;
+      count += (truth[row] == TRUE) == passing ? 1 : 0;
+    }
+    return Arrays.copyOf(rows, count);
+  }
+
+  /** Returns the rows of a block for which it is true. Statistics may spare decoding any. */
+  public BitSet rows(ColumnBlock block) {
+    BitSet passing = new BitSet();
+    Match match =
+        match(
+            column ->
+                block
+                    .chunk(Column.indexOf(block.columns(), column.name()))
+                    .flatMap(StoredChunk::stats)
+                    .orElse(null));
+    if (match != Match.SOME) {
+      passing.set(0, Math.toIntExact(block.rowCount()), match == Match.ALL);
+      return passing;
+    }
+    int[] position = {0};
+    Cursors.drain(
+        block.read(
+            columns.stream()
+                .map(column -> Column.indexOf(block.columns(), column.name()))
+                .toList()),
+        batch -> {
+          for (int row : rows(columns, batch, true)) {
+            passing.set(position[0] + row);
+          }
+          position[0] = Math.addExact(position[0], batch.size());
+        });
+    return passing;
+  }
+
+  /** Returns {@code SOME} unless the statistics prove one of the others. */
+  public Match match(Summary summary) {
+    int possible = condition.possible(index -> summary.of(columns.get(index)));
+    return (possible & TRUE) == 0 ? Match.NONE : possible == TRUE ? Match.ALL : Match.SOME;
+  }
+}

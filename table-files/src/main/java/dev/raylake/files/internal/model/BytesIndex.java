@@ -1,0 +1,136 @@
+package dev.raylake.files.internal.model;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** An open-addressing table of byte strings, which hashes each entry of a dictionary only once. */
+public final class BytesIndex implements ValueIndex {
+  private static final long GOLDEN = 0x9E3779B97F4A7C15L;
+
+  private final ByteBuilder data = new ByteBuilder();
+  private final IntBuilder offsets = new IntBuilder();
+  private final IntBuilder hashes = new IntBuilder();
+
+  /** An entry's number plus one, or 0 if free. At most half is in use. */
+  private int[] slots = new int[64];
+
+  private int @Nullable [] lastDictionary;
+
+  /** Our number plus one for each entry of the last dictionary, or 0 if not met yet. */
+  private int[] translation = new int[0];
+
+  public BytesIndex() {
+    offsets.add(0);
+  }
+
+  @Override
+  public void number(Values values, int[] numbers, int at) {
+    BytesValues bytes = (BytesValues) values;
+    int[] codes = bytes.codes();
+    if (codes == null || !translates(bytes)) {
+      for (int row = 0; row < bytes.size(); row++) {
+        numbers[at + row] = numberOf(bytes.data(), bytes.start(row), bytes.end(row));
+      }
+      return;
+    }
+    int[] known = translation;
+    for (int row = 0; row < codes.length; row++) {
+      int number = known[codes[row]];
+      if (number == 0) {
+        number = numberOf(bytes.data(), bytes.start(row), bytes.end(row)) + 1;
+        known[codes[row]] = number;
+      }
+      numbers[at + row] = number - 1;
+    }
+  }
+
+  private boolean translates(BytesValues bytes) {
+    if (bytes.offsets() != lastDictionary && bytes.entryCount() <= 8L * bytes.size()) {
+      lastDictionary = bytes.offsets();
+      translation = new int[bytes.entryCount()];
+    }
+    return bytes.offsets() == lastDictionary;
+  }
+
+  /** Adds a row's value, and returns whether it is new. */
+  public boolean add(BytesValues values, int row) {
+    int before = size();
+    return numberOf(values.data(), values.start(row), values.end(row)) == before;
+  }
+
+  public boolean contains(BytesValues values, int row) {
+    int start = values.start(row);
+    int end = values.end(row);
+    return slots[slotOf(values.data(), start, end, hash(values.data(), start, end))] != 0;
+  }
+
+  /** Returns the slot that has the value, or the free one where it belongs. */
+  private int slotOf(byte[] bytes, int start, int end, int hash) {
+    int mask = slots.length - 1;
+    int slot = hash & mask;
+    int[] starts = offsets.array();
+    for (int number; (number = slots[slot] - 1) >= 0; slot = (slot + 1) & mask) {
+      if (hashes.array()[number] == hash
+          && Arrays.equals(data.array(), starts[number], starts[number + 1], bytes, start, end)) {
+        break;
+      }
+    }
+    return slot;
+  }
+
+  private int numberOf(byte[] bytes, int start, int end) {
+    int hash = hash(bytes, start, end);
+    int slot = slotOf(bytes, start, end, hash);
+    if (slots[slot] != 0) {
+      return slots[slot] - 1;
+    }
+    data.write(bytes, start, end - start);
+    offsets.add(data.size());
+    hashes.add(hash);
+    slots[slot] = size();
+    if (size() * 2 > slots.length) {
+      grow();
+    }
+    return size() - 1;
+  }
+
+  public static int hash(byte[] bytes, int start, int end) {
+    long hash = (long) end - start;
+    int at = start;
+    for (; at + Long.BYTES <= end; at += Long.BYTES) {
+      hash = Long.rotateLeft((hash ^ LittleEndian.getLong(bytes, at)) * GOLDEN, 29);
+    }
+    for (; at < end; at++) {
+      hash = Long.rotateLeft(hash, 8) ^ (bytes[at] & 0xFF);
+    }
+    return (int) (((hash ^ (hash >>> 32)) * GOLDEN) >>> 32);
+  }
+
+  private void grow() {
+    slots = new int[slots.length * 4];
+    int mask = slots.length - 1;
+    for (int number = 0; number < size(); number++) {
+      int slot = hashes.array()[number] & mask;
+      while (slots[slot] != 0) {
+        slot = (slot + 1) & mask;
+      }
+      slots[slot] = number + 1;
+    }
+  }
+
+  @Override
+  public int size() {
+    return hashes.size();
+  }
+
+  @Override
+  public long byteSize() {
+    return data.size() + 4L * size();
+  }
+
+  @Override
+  public Values entries(int count) {
+    int[] starts = Arrays.copyOf(offsets.array(), count + 1);
+    return new BytesValues(Arrays.copyOf(data.array(), starts[count]), starts, null);
+  }
+}

@@ -1,0 +1,104 @@
+package dev.raylake.files.internal.model;
+
+import dev.raylake.api.InvalidInputException;
+import java.io.Serializable;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/**
+ * A column, or a field at any depth of one.
+ *
+ * @param id the field id in data files, or {@link #NO_ID}
+ * @param physicalName the name in data files
+ */
+public record Column(
+    String name, DataType type, boolean nullable, int id, String physicalName, Trait trait)
+    implements Serializable {
+  public static final int NO_ID = -1;
+
+  /** What changes the rules for casting or leaving out a column. */
+  public enum Trait {
+    NONE,
+    /** The table has a default for it, so leaving it out must not store nulls. */
+    HAS_DEFAULT,
+    /** Its type was guessed from text, so a table's own type takes precedence. */
+    INFERRED
+  }
+
+  public static Column of(String name, DataType type) {
+    return of(name, type, true);
+  }
+
+  public static Column of(String name, DataType type, boolean nullable) {
+    return new Column(name, type, nullable, NO_ID, name, Trait.NONE);
+  }
+
+  public Kind kind() {
+    return type.kind();
+  }
+
+  public Column withName(String newName) {
+    return new Column(newName, type, nullable, id, newName, trait);
+  }
+
+  public Column withType(DataType newType) {
+    return new Column(name, newType, nullable, id, physicalName, trait);
+  }
+
+  public Column withNullable(boolean isNullable) {
+    return new Column(name, type, isNullable, id, physicalName, trait);
+  }
+
+  public Column withId(int newId) {
+    return new Column(name, type, nullable, newId, physicalName, trait);
+  }
+
+  public Column withPhysicalName(String newName) {
+    return new Column(name, type, nullable, id, newName, trait);
+  }
+
+  public Column withTrait(Trait newTrait) {
+    return new Column(name, type, nullable, id, physicalName, newTrait);
+  }
+
+  public Column mapChildren(UnaryOperator<Column> change) {
+    return withType(type.withChildren(type.children().stream().map(change).toList()));
+  }
+
+  /** Returns the position of the column with this name, in any case, or -1. */
+  public static int indexOf(List<Column> columns, String name) {
+    int found = -1;
+    for (int i = 0; i < columns.size(); i++) {
+      if (columns.get(i).name.equals(name)) {
+        return i;
+      } else if (found < 0 && columns.get(i).name.equalsIgnoreCase(name)) {
+        found = i;
+      }
+    }
+    return found;
+  }
+
+  /** Like {@link #indexOf}, but refuses a missing column. {@code role} starts the message. */
+  public static int require(List<Column> columns, String name, String role) {
+    int index = indexOf(columns, name);
+    if (index < 0) {
+      throw new InvalidInputException(
+          role
+              + " '"
+              + name
+              + "' does not exist. The columns are: "
+              + String.join(", ", names(columns))
+              + ".");
+    }
+    return index;
+  }
+
+  public static List<String> names(List<Column> columns) {
+    return columns.stream().map(Column::name).toList();
+  }
+
+  /** Returns the dotted name of a field, for messages. */
+  public static String path(String parent, String name) {
+    return parent.isEmpty() ? name : parent + "." + name;
+  }
+}

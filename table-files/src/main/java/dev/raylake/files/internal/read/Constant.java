@@ -1,0 +1,65 @@
+package dev.raylake.files.internal.read;
+
+import dev.raylake.api.Cursor;
+import dev.raylake.files.internal.arrow.ColumnBlock;
+import dev.raylake.files.internal.decode.StoredChunk;
+import dev.raylake.files.internal.model.Batch;
+import dev.raylake.files.internal.model.Column;
+import dev.raylake.files.internal.model.ColumnStats;
+import dev.raylake.files.internal.model.Cursors;
+import dev.raylake.files.internal.model.Scalars;
+import dev.raylake.files.internal.model.Values;
+import java.io.Serializable;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A column that has one {@linkplain Scalars scalar} in all rows of a file. */
+public record Constant(Column column, @Nullable Object scalar) implements Serializable {
+
+  /** Returns a view of a block with the constants as further columns. */
+  public static ColumnBlock append(ColumnBlock block, List<Constant> constants) {
+    int own = block.columns().size();
+    List<Column> columns =
+        Stream.concat(block.columns().stream(), constants.stream().map(Constant::column)).toList();
+    return constants.isEmpty()
+        ? block
+        : new ColumnBlock(columns, block.rowCount(), block.allocator()) {
+          @Override
+          public Cursor<Batch> read(List<Integer> indexes) {
+            return Cursors.map(
+                block.read(indexes.stream().filter(index -> index < own).toList()),
+                batch -> {
+                  Iterator<Values> values = batch.columns().iterator();
+                  return new Batch(
+                      batch.size(),
+                      indexes.stream()
+                          .map(
+                              index ->
+                                  index < own
+                                      ? values.next()
+                                      : constants.get(index - own).repeat(batch.size()))
+                          .toList());
+                });
+          }
+
+          @Override
+          public Optional<StoredChunk> chunk(int index) {
+            return index < own ? block.chunk(index) : Optional.empty();
+          }
+        };
+  }
+
+  private Values repeat(int count) {
+    return Scalars.repeat(column.type(), scalar, count);
+  }
+
+  /** Returns the statistics of any rows that have this value. */
+  public ColumnStats stats() {
+    boolean nan = scalar instanceof Double number && number.isNaN();
+    return new ColumnStats(
+        1, scalar == null ? 1 : 0, nan ? 1 : 0, nan ? null : scalar, nan ? null : scalar, 0);
+  }
+}

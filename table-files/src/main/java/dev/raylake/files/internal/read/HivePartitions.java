@@ -1,0 +1,87 @@
+package dev.raylake.files.internal.read;
+
+import dev.raylake.files.internal.model.Column;
+import dev.raylake.files.internal.model.DataType;
+import dev.raylake.files.internal.model.Kind;
+import dev.raylake.files.internal.model.ScalarText;
+import dev.raylake.files.internal.write.HiveLayout;
+import dev.raylake.storage.internal.PercentEncoding;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Reads partition columns from folders named {@code column=value}. */
+public final class HivePartitions {
+  private static final List<DataType> GUESSES =
+      List.of(DataType.of(Kind.INT64), DataType.of(Kind.DATE), DataType.of(Kind.BOOLEAN));
+
+  private final List<Column> columns = new ArrayList<>();
+
+  /** A column gets a type other than string only if that spells each of its values the same. */
+  public HivePartitions(List<SourceFiles.Found> files) {
+    Map<String, Set<String>> seen = new LinkedHashMap<>();
+    for (SourceFiles.Found file : files) {
+      texts(file)
+          .forEach(
+              (name, text) -> {
+                String known =
+                    seen.keySet().stream().filter(name::equalsIgnoreCase).findFirst().orElse(name);
+                seen.computeIfAbsent(known, first -> new HashSet<>()).add(text);
+              });
+    }
+    seen.forEach(
+        (name, texts) -> {
+          texts.remove(HiveLayout.NULL_FOLDER);
+          DataType type =
+              GUESSES.stream()
+                  .filter(
+                      guess ->
+                          !texts.isEmpty() && texts.stream().allMatch(text -> spells(guess, text)))
+                  .findFirst()
+                  .orElse(DataType.of(Kind.STRING));
+          columns.add(Column.of(name, type).withTrait(Column.Trait.INFERRED));
+        });
+  }
+
+  private static boolean spells(DataType type, String text) {
+    return ScalarText.parse(type, text)
+        .map(scalar -> ScalarText.format(type, scalar).equals(text))
+        .orElse(false);
+  }
+
+  private static Map<String, String> texts(SourceFiles.Found found) {
+    Map<String, String> texts = new LinkedHashMap<>();
+    String[] names = found.base().relativize(found.file().location()).split("/", -1);
+    for (int i = 0; i < names.length - 1; i++) {
+      int equals = names[i].indexOf('=');
+      if (equals > 0) {
+        texts.put(
+            PercentEncoding.decode(names[i].substring(0, equals)),
+            PercentEncoding.decode(names[i].substring(equals + 1)));
+      }
+    }
+    return texts;
+  }
+
+  /** Returns the columns that a file's folders give it, but for those that it holds itself. */
+  public List<Constant> of(SourceFiles.Found found, List<Column> inFile) {
+    List<Constant> constants = new ArrayList<>();
+    texts(found)
+        .forEach(
+            (name, text) -> {
+              if (Column.indexOf(inFile, name) < 0) {
+                Column column = columns.get(Column.indexOf(columns, name));
+                constants.add(
+                    new Constant(
+                        column,
+                        text.equals(HiveLayout.NULL_FOLDER)
+                            ? null
+                            : ScalarText.parse(column.type(), text).orElseThrow()));
+              }
+            });
+    return constants;
+  }
+}

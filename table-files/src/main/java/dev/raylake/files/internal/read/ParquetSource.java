@@ -1,0 +1,133 @@
+package dev.raylake.files.internal.read;
+
+import dev.raylake.api.Block;
+import dev.raylake.api.Cursor;
+import dev.raylake.api.Datasource;
+import dev.raylake.api.InvalidInputException;
+import dev.raylake.api.ReadTask;
+import dev.raylake.api.TaskContext;
+import dev.raylake.files.internal.arrow.ArrowTypes;
+import dev.raylake.files.internal.arrow.ColumnBlock;
+import dev.raylake.files.internal.decode.ParquetFile;
+import dev.raylake.files.internal.model.Column;
+import dev.raylake.files.internal.model.Cursors;
+import dev.raylake.files.internal.schema.Cast;
+import dev.raylake.files.internal.schema.SchemaUnion;
+import dev.raylake.storage.internal.Location;
+import dev.raylake.storage.internal.Storage;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.arrow.vector.types.pojo.Schema;
+
+/** Parquet files as a source. Their footers are read once, when it is made. */
+public final class ParquetSource implements Datasource {
+  private record SourceFile(Location location, long size, List<Constant> constants)
+      implements Serializable {}
+
+  private record Piece(SourceFile file, int rowGroup, long rows, long bytes)
+      implements Serializable {}
+
+  private record Footer(SourceFile file, List<Column> columns, List<Piece> pieces) {}
+
+  private final Storage storage;
+  private final List<Piece> pieces = new ArrayList<>();
+  private final List<Column> columns;
+
+  public ParquetSource(Storage storage, List<SourceFiles.Found> files) {
+    this.storage = storage;
+    HivePartitions partitions = new HivePartitions(files);
+    List<Column> union = List.of();
+    for (Footer footer : InParallel.map(files, file -> readFooter(storage, file, partitions))) {
+      try {
+        union = SchemaUnion.of(union, footer.columns);
+      } catch (InvalidInputException e) {
+        throw new InvalidInputException(
+            "Cannot read " + footer.file.location + ": " + e.getMessage(), e);
+      }
+      pieces.addAll(footer.pieces);
+    }
+    this.columns = union;
+  }
+
+  private static Footer readFooter(
+      Storage storage, SourceFiles.Found found, HivePartitions partitions) {
+    try (ParquetFile file = ParquetFile.open(storage, found.file().location())) {
+      SourceFile source =
+          new SourceFile(file.location(), file.size(), partitions.of(found, file.columns()));
+      List<Column> columns =
+          Stream.concat(
+                  file.columns().stream().map(ParquetSource::withoutIds),
+                  source.constants.stream().map(Constant::column))
+              .toList();
+      return new Footer(
+          source,
+          columns,
+          IntStream.range(0, file.rowGroupCount())
+              .filter(i -> file.rowCount(i) > 0)
+              .mapToObj(i -> new Piece(source, i, file.rowCount(i), file.byteSize(i)))
+              .toList());
+    }
+  }
+
+  private static Column withoutIds(Column column) {
+    return column.withId(Column.NO_ID).mapChildren(ParquetSource::withoutIds);
+  }
+
+  @Override
+  public Optional<Schema> schema() {
+    return Optional.of(ArrowTypes.toSchema(columns));
+  }
+
+  @Override
+  public List<ReadTask> plan(int parallelism) {
+    // Small, well compressed files cost more than their bytes say.
+    return Packing.pack(
+            pieces, piece -> Math.max(piece.bytes, 4 * piece.rows) + (16 << 10), parallelism)
+        .stream()
+        .<ReadTask>map(share -> new Task(storage, columns, share))
+        .toList();
+  }
+
+  private record Task(Storage storage, List<Column> columns, List<Piece> pieces)
+      implements ReadTask {
+    @Override
+    public OptionalLong rowCount() {
+      return OptionalLong.of(pieces.stream().mapToLong(Piece::rows).sum());
+    }
+
+    @Override
+    public Cursor<Block> read(TaskContext context) {
+      Map<SourceFile, List<Piece>> byFile =
+          pieces.stream()
+              .collect(Collectors.groupingBy(Piece::file, LinkedHashMap::new, Collectors.toList()));
+      return Cursors.flatMap(
+          Cursor.of(byFile.values()),
+          ofFile -> {
+            ParquetFile file = ParquetFile.open(storage, ofFile.get(0).file.location);
+            return Cursors.onClose(
+                Cursors.map(Cursor.of(ofFile), (Piece piece) -> block(file, piece, context)),
+                file::close);
+          });
+    }
+
+    private Block block(ParquetFile file, Piece piece, TaskContext context) {
+      if (file.size() != piece.file.size
+          || piece.rowGroup >= file.rowGroupCount()
+          || file.rowCount(piece.rowGroup) != piece.rows) {
+        throw new InvalidInputException(
+            file.location() + " has changed since the dataset was made. Read it again.");
+      }
+      ColumnBlock block =
+          Constant.append(file.block(piece.rowGroup, context.allocator()), piece.file.constants);
+      return new Cast(block.columns(), columns, false).apply(block);
+    }
+  }
+}

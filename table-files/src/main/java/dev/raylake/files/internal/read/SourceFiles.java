@@ -1,0 +1,137 @@
+package dev.raylake.files.internal.read;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.raylake.api.InvalidInputException;
+import dev.raylake.storage.internal.FileInfo;
+import dev.raylake.storage.internal.Location;
+import dev.raylake.storage.internal.Storage;
+import dev.raylake.storage.internal.StorageErrors;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import java.util.stream.IntStream;
+
+/** Finds the files that a path, folder or glob stands for. */
+public final class SourceFiles {
+  /** A file, with the folder below which folder names may hold its partition values. */
+  public record Found(FileInfo file, Location base) {}
+
+  private static final Pattern WILDCARD = Pattern.compile("[*?\\[{]");
+
+  private SourceFiles() {}
+
+  /** Returns at least one file. A path that exists is never taken as a glob. */
+  public static List<Found> find(Storage storage, Location path) {
+    try {
+      Optional<FileInfo> file = storage.stat(path);
+      if (file.isPresent()) {
+        return List.of(new Found(file.get(), path.parent()));
+      }
+      boolean folder = storage.hasFiles(path);
+      Matcher wildcard = WILDCARD.matcher(path.path());
+      if (!folder && wildcard.find()) {
+        return glob(
+            storage,
+            path,
+            new Location(
+                    path.scheme(), path.authority(), path.path().substring(0, wildcard.start() + 1))
+                .parent());
+      }
+      List<Found> found =
+          inFolder(storage, path).stream().map(info -> new Found(info, path)).toList();
+      if (found.isEmpty()) {
+        throw new InvalidInputException(
+            path + (folder ? " holds no data files." : " does not exist, or is an empty folder."));
+      }
+      return found;
+    } catch (IOException e) {
+      throw StorageErrors.cannot("list " + path, e);
+    }
+  }
+
+  private static List<Found> glob(Storage storage, Location glob, Location base)
+      throws IOException {
+    Pattern pattern = toRegex(base.relativize(glob));
+    List<Found> found =
+        storage
+            .listTree(
+                base,
+                file -> !isHidden(base, file) && pattern.matcher(base.relativize(file)).matches())
+            .stream()
+            .map(file -> new Found(file, base))
+            .toList();
+    if (found.isEmpty()) {
+      throw new InvalidInputException("No file matches " + glob + ".");
+    }
+    return found;
+  }
+
+  /** A glob that matches a folder takes all that is in it. */
+  private static Pattern toRegex(String glob) {
+    StringBuilder regex = new StringBuilder();
+    Matcher token =
+        Pattern.compile("\\*\\*/?|\\[[^\\]]+]|\\{[^}]*}|.", Pattern.DOTALL).matcher(glob);
+    while (token.find()) {
+      String text = token.group();
+      String inner = text.length() < 2 ? "" : text.substring(1, text.length() - 1);
+      regex.append(
+          switch (text) {
+            case "**/" -> "(?:.*/)?";
+            case "**" -> ".*";
+            case "*" -> "[^/]*";
+            case "?" -> "[^/]";
+            default ->
+                text.length() > 2 && text.startsWith("[")
+                    ? "[" + inner.replaceAll("[\\\\\\[&]", "\\\\$0").replaceFirst("^!", "^") + "]"
+                    : text.length() > 1 && text.startsWith("{")
+                        ? Arrays.stream(inner.split(",", -1))
+                            .map(Pattern::quote)
+                            .collect(joining("|", "(?:", ")"))
+                        : Pattern.quote(text);
+          });
+    }
+    try {
+      return Pattern.compile(regex + "(?:/.*)?", Pattern.DOTALL);
+    } catch (PatternSyntaxException e) {
+      throw new InvalidInputException(
+          "The glob " + glob + " is not valid: " + e.getDescription() + ".", e);
+    }
+  }
+
+  /** Returns the data files of a plain folder, and refuses a table's, where some files are dead. */
+  public static List<FileInfo> inFolder(Storage storage, Location folder) {
+    try {
+      return storage.listTree(
+          folder,
+          file -> {
+            String relative = "/" + folder.relativize(file);
+            boolean delta = relative.contains("/_delta_log/");
+            if (delta || (relative.contains("/metadata/") && relative.endsWith(".metadata.json"))) {
+              throw new InvalidInputException(
+                  folder
+                      + " holds "
+                      + (delta ? "a Delta" : "an Iceberg")
+                      + " table, not plain files. Name it as a table.");
+            }
+            return !isHidden(folder, file);
+          });
+    } catch (IOException e) {
+      throw StorageErrors.cannot("list " + folder, e);
+    }
+  }
+
+  /** Names such as _SUCCESS and .crc are not data. A partition folder may start as it likes. */
+  private static boolean isHidden(Location base, Location file) {
+    String[] names = base.relativize(file).split("/", -1);
+    return IntStream.range(0, names.length)
+        .anyMatch(
+            i ->
+                (names[i].startsWith(".") || names[i].startsWith("_"))
+                    && (i == names.length - 1 || !names[i].contains("=")));
+  }
+}

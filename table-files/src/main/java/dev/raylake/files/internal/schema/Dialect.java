@@ -1,0 +1,36 @@
+package dev.raylake.files.internal.schema;
+
+import dev.raylake.files.internal.model.Column;
+import dev.raylake.files.internal.model.DataType;
+import dev.raylake.files.internal.model.Kind;
+import java.io.Serializable;
+import java.util.List;
+
+/** What a table format can store. Its answers depend on nothing but their arguments. */
+public interface Dialect extends Serializable {
+  /** Returns the type that a new primitive column gets, or refuses it. */
+  DataType storedType(DataType type, String path);
+
+  /** Returns the type that an existing primitive column takes on when schemas are merged. */
+  default DataType promote(DataType existing, DataType incoming) {
+    return existing;
+  }
+
+  /** Gives ids and physical names to the fields that have none. */
+  default List<Column> identify(List<Column> columns) {
+    return columns;
+  }
+
+  /** Returns the type for a format whose times have microseconds and decimals 38 digits. */
+  static DataType tableType(DataType type) {
+    if (type.kind() == Kind.NULL) {
+      return DataType.of(Kind.STRING);
+    } else if (type.kind().isTimestamp() || type.kind() == Kind.TIME) {
+      return DataType.of(type.kind());
+    }
+    // A value that needs the digits beyond 38 is refused when it is cast.
+    return type.kind() == Kind.DECIMAL
+        ? DataType.decimal(Math.min(38, type.precision()), Math.min(38, type.scale()))
+        : type;
+  }
+}

@@ -1,0 +1,77 @@
+package dev.raylake.files.internal.write;
+
+import dev.raylake.api.InvalidInputException;
+import dev.raylake.files.internal.arrow.ColumnBlock;
+import dev.raylake.files.internal.model.Column;
+import dev.raylake.files.internal.schema.Cast;
+import dev.raylake.files.internal.schema.SchemaUnion;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes blocks of any compatible schemas to a table's files. When a block widens the schema, later
+ * files get the wider one, and whoever commits decides whether the earlier ones still fit.
+ *
+ * <p>Not thread-safe. Closing it discards the files that are not published yet.
+ */
+public final class DataWriter implements AutoCloseable {
+  private final FilePlan plan;
+  private final FileNames names;
+  private final List<WrittenFile> files = new ArrayList<>();
+  private List<Column> incoming;
+  private List<Column> ofEmptyBlocks = List.of();
+  private @Nullable PartitionedWriter writer;
+
+  private List<Column> lastBlock = List.of();
+  private @Nullable Cast cast;
+
+  public DataWriter(FilePlan plan, FileNames names) {
+    this.plan = plan;
+    this.names = names;
+    this.incoming = plan.incoming();
+  }
+
+  public void write(ColumnBlock block) {
+    if (block.rowCount() == 0) {
+      ofEmptyBlocks = block.columns();
+      return;
+    } else if (block.columns().isEmpty()) {
+      throw new InvalidInputException("The data has rows but no columns.");
+    }
+    if (writer == null || cast == null || !block.columns().equals(lastBlock)) {
+      lastBlock = block.columns();
+      incoming = SchemaUnion.of(incoming, lastBlock);
+      List<Column> schema = plan.resolve(incoming);
+      if (writer == null || !schema.equals(writer.schema())) {
+        finishFiles();
+        writer = new PartitionedWriter(plan, schema, names, files::add);
+      }
+      cast = new Cast(lastBlock, schema, plan.settings().truncateTimes());
+    }
+    writer.write(cast.apply(block));
+  }
+
+  private void finishFiles() {
+    if (writer != null) {
+      writer.finish();
+      close();
+    }
+  }
+
+  /** Publishes the open files, and returns all. */
+  public TaskFiles finish() {
+    finishFiles();
+    return new TaskFiles(
+        incoming.isEmpty() ? SchemaUnion.of(incoming, ofEmptyBlocks) : incoming,
+        List.copyOf(files));
+  }
+
+  @Override
+  public void close() {
+    if (writer != null) {
+      writer.close();
+      writer = null;
+    }
+  }
+}

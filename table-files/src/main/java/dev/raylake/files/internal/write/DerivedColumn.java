@@ -1,0 +1,51 @@
+package dev.raylake.files.internal.write;
+
+import dev.raylake.api.InvalidInputException;
+import dev.raylake.files.internal.model.Batch;
+import dev.raylake.files.internal.model.Column;
+import dev.raylake.files.internal.model.DataType;
+import dev.raylake.files.internal.model.Kind;
+import dev.raylake.files.internal.model.NestedValues;
+import dev.raylake.files.internal.model.Values;
+import java.io.Serializable;
+import java.util.List;
+
+/**
+ * A transform of a column, or of a field in its structs.
+ *
+ * @param path the names from the top-level column down
+ */
+public record DerivedColumn(List<String> path, Transform transform) implements Serializable {
+
+  public Column source(List<Column> schema) {
+    Column column = Column.of("", DataType.struct(schema));
+    for (String name : path) {
+      column =
+          column.type().child(Column.require(column.type().children(), name, "Partition column"));
+    }
+    if (column.kind().isNested() || column.kind() == Kind.OPAQUE) {
+      throw new InvalidInputException(
+          "Column '"
+              + column.name()
+              + "' is "
+              + column.type()
+              + ", which can neither partition nor order a table.");
+    }
+    return column;
+  }
+
+  public DataType type(List<Column> schema) {
+    return transform.resultType(source(schema));
+  }
+
+  public Values compute(List<Column> schema, Batch batch) {
+    DataType type = DataType.struct(schema);
+    Values values = new NestedValues(batch.size(), null, null, batch.columns());
+    for (String name : path) {
+      int index = Column.indexOf(type.children(), name);
+      type = type.child(index).type();
+      values = ((NestedValues) values).children().get(index);
+    }
+    return transform.apply(values, type);
+  }
+}

@@ -1,0 +1,34 @@
+package dev.raylake.files.internal.write;
+
+import dev.raylake.files.internal.model.Column;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** One write to one table, on the driver. It is tied to the version that it opened. */
+public interface TableWrite extends AutoCloseable {
+  /** The table's version afterwards, if it has versions, and whether this write made it. */
+  record Outcome(boolean committed, OptionalLong version) {}
+
+  /** Returns the outcome if there is nothing to do, as when the same write id has landed. */
+  Optional<Outcome> alreadyDone();
+
+  FilePlan plan();
+
+  /** Refuses a schema that the table could not take. */
+  default void check(List<Column> schema) {}
+
+  /** Returns whether a file may lack whole columns of the table. */
+  default boolean allowsMissingColumns() {
+    return true;
+  }
+
+  /** Makes the files visible. {@code schema} has no columns if neither table nor data gave any. */
+  Outcome commit(List<Column> schema, List<WrittenFile> files);
+
+  /** Returns false only if it is certain that no reader can see the files. */
+  boolean mayHaveCommitted();
+
+  @Override
+  default void close() {}
+}
