@@ -21,9 +21,11 @@
     <module>storage</module>
     <module>table-files</module>
     <module>delta-datasink</module>
+    <module>iceberg-datasink</module>
     <module>dataset</module>
     <module>ray-cluster-config</module>
     <module>cli</module>
+    <module>tests</module>
   </modules>
 
   <properties>
@@ -34,6 +36,7 @@
     <arrow.version>20.0.0</arrow.version>
     <parquet.version>1.18.2</parquet.version>
     <delta.version>4.4.1</delta.version>
+    <iceberg.version>1.12.0</iceberg.version>
     <hadoop.version>3.4.2</hadoop.version>
     <lint.strict>true</lint.strict>
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone.flags>
@@ -196,6 +199,26 @@
             <artifactId>log4j-slf4j-impl</artifactId>
           </exclusion>
         </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>dev.raylake</groupId>
+        <artifactId>raylake-iceberg-datasink</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.iceberg</groupId>
+        <artifactId>iceberg-api</artifactId>
+        <version>${iceberg.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.iceberg</groupId>
+        <artifactId>iceberg-core</artifactId>
+        <version>${iceberg.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.roaringbitmap</groupId>
+        <artifactId>RoaringBitmap</artifactId>
+        <version>1.6.23</version>
       </dependency>
     </dependencies>
   </dependencyManagement>

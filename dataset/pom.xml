@@ -23,5 +23,9 @@
       <groupId>io.ray</groupId>
       <artifactId>ray-runtime</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.raylake</groupId>
+      <artifactId>raylake-iceberg-datasink</artifactId>
+    </dependency>
   </dependencies>
 </project>

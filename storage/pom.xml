@@ -15,6 +15,11 @@
       <groupId>dev.raylake</groupId>
       <artifactId>raylake-datasink-api</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.failsafe</groupId>
+      <artifactId>failsafe</artifactId>
+      <version>3.3.2</version>
+    </dependency>
   </dependencies>
   <build>
     <resources>

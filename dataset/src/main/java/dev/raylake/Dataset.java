@@ -1,5 +1,17 @@
 package dev.raylake;
 
+import dev.raylake.files.internal.change.FileDatasink;
+
+import org.apache.arrow.memory.BufferAllocator;
+import dev.raylake.files.internal.arrow.ColumnBlock;
+import dev.raylake.api.Cursor;
+import dev.raylake.files.internal.model.Cursors;
+import org.apache.arrow.vector.VectorSchemaRoot;
+
+import dev.raylake.iceberg.IcebergWriteOptions;
+import dev.raylake.files.internal.change.Intent;
+import dev.raylake.internal.source.TableAccess;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.raylake.api.CommitConflictException;
@@ -13,7 +25,6 @@ import dev.raylake.delta.internal.DeltaLog;
 import dev.raylake.delta.internal.DeltaWrite;
 import dev.raylake.files.internal.arrow.ArrowTypes;
 import dev.raylake.files.internal.model.JavaValues;
-import dev.raylake.files.internal.write.FileDatasink;
 import dev.raylake.files.internal.write.ParquetFolderWrite;
 import dev.raylake.internal.plan.Plan;
 import dev.raylake.internal.plan.Queries;
@@ -117,6 +128,14 @@ public final class Dataset {
         .toList();
   }
 
+  /**
+   * Streams all rows to the caller, in constant memory. The plan runs on the caller's thread, not in
+   * Ray tasks. The caller closes the cursor, which owns the batches.
+   */
+  public Cursor<VectorSchemaRoot> iterBatches(BufferAllocator allocator) {
+    return Cursors.flatMap(queries("iterBatches").blocksHere(allocator), ColumnBlock::batches);
+  }
+
   private Queries queries(String name) {
     return new Queries(plan, new TaskRunner(lake.session(), settings, name));
   }
@@ -138,9 +157,7 @@ public final class Dataset {
   public WriteSummary writeParquet(String folder, ParquetWriteOptions options) {
     Location root = Location.parse(folder);
     return write(
-        new FileDatasink(
-            "writeParquet",
-            context -> new ParquetFolderWrite(lake.storage(), root, options, context.writeUuid())));
+        new FileDatasink("writeParquet", Intent.of(options), context -> new ParquetFolderWrite(lake.storage(), root, options, context.writeUuid())));
   }
 
   /** Appends to a Delta table. See {@link #writeDelta(String, DeltaWriteOptions)}. */
@@ -151,22 +168,32 @@ public final class Dataset {
   /**
    * Writes to a Delta table, and creates it if it is missing. Creation, schema change and rows are
    * one atomic commit. An append lands after any concurrent commit that leaves its files valid; an
-   * overwrite fails if another writer changed rows since it began.
+   * overwrite or upsert fails if another writer changed the same rows since it began.
    *
    * @throws InvalidInputException if the data or options do not fit; the table is unchanged
    * @throws CommitConflictException if a concurrent writer won; the table has only its change
    * @throws CommitUnknownException if storage failed so that the commit may or may not have landed
    */
   public WriteSummary writeDelta(String table, DeltaWriteOptions options) {
-    Location root = Location.parse(table);
-    return write(
-        new FileDatasink(
-            "writeDelta",
-            context ->
-                new DeltaWrite(new DeltaLog(lake.storage(), root), options, context.writeUuid())));
+    TableAccess.Delta access = new TableAccess.Delta(table, lake.options().storageOptions());
+    return write(new FileDatasink("writeDelta", Intent.of(options), context -> access.write(context, options)));
   }
 
-  private WriteSummary write(FileDatasink sink) {
+  /** Appends to a table of the embedded catalog. See {@link #writeIceberg(String, IcebergWriteOptions)}. */
+  public WriteSummary writeIceberg(String table) {
+    return writeIceberg(table, IcebergWriteOptions.builder().build());
+  }
+
+  /**
+   * Writes to the Iceberg table {@code NAMESPACE.NAME} as one snapshot, and creates both if they are
+   * missing. It has the guarantees and exceptions of {@link #writeDelta(String, DeltaWriteOptions)}.
+   */
+  public WriteSummary writeIceberg(String table, IcebergWriteOptions options) {
+    TableAccess.Iceberg access = new TableAccess.Iceberg(table, options.catalog(), lake.options().storageOptions());
+    return write(new FileDatasink("writeIceberg", Intent.of(options), context -> access.write(context, options)));
+  }
+
+  WriteSummary write(FileDatasink sink) {
     writeDatasink(sink);
     return sink.summary();
   }

@@ -1,5 +1,9 @@
 package dev.raylake;
 
+import dev.raylake.iceberg.IcebergCatalog;
+import dev.raylake.internal.source.TableAccess;
+import dev.raylake.api.TableVersion;
+
 import dev.raylake.api.Datasource;
 import dev.raylake.api.InvalidInputException;
 import dev.raylake.files.internal.read.ParquetSource;
@@ -67,6 +71,34 @@ public final class Raylake implements AutoCloseable {
     return List.copyOf(files.values());
   }
 
+  /** Reads the newest version of a Delta table. See {@link LakeTable#read}. */
+  public Dataset readDelta(String location) {
+    return readDelta(location, TableVersion.latest());
+  }
+
+  public Dataset readDelta(String location, TableVersion version) {
+    return deltaTable(location).read(version);
+  }
+
+  /** Reads the current snapshot of an Iceberg table. See {@link LakeTable#read}. */
+  public Dataset readIceberg(String name, IcebergCatalog catalog) {
+    return readIceberg(name, catalog, TableVersion.latest());
+  }
+
+  public Dataset readIceberg(String name, IcebergCatalog catalog, TableVersion version) {
+    return icebergTable(name, catalog).read(version);
+  }
+
+  /** Names a Delta table by its path or URI. This reads nothing. */
+  public LakeTable deltaTable(String location) {
+    return new LakeTable(this, new TableAccess.Delta(location, options.storageOptions()));
+  }
+
+  /** Names an Iceberg table as {@code NAMESPACE.NAME}. This reads nothing. */
+  public LakeTable icebergTable(String name, IcebergCatalog catalog) {
+    return new LakeTable(this, new TableAccess.Iceberg(name, catalog, options.storageOptions()));
+  }
+
   /** Returns the numbers from 0 to {@code count - 1} in a 64-bit column named {@code id}. */
   public Dataset range(long count) {
     return read(new RangeSource(count));
@@ -96,7 +128,7 @@ public final class Raylake implements AutoCloseable {
   }
 
   Storage storage() {
-    return Storage.local();
+    return Storage.of(options.storageOptions());
   }
 
   @Override

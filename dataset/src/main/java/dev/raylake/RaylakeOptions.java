@@ -1,5 +1,8 @@
 package dev.raylake;
 
+import java.util.HashMap;
+import java.util.Map;
+
 import static java.util.Objects.requireNonNull;
 
 import java.util.Optional;
@@ -9,7 +12,10 @@ public final class RaylakeOptions {
   private final Optional<String> address;
   private final ProgressListener progress;
 
+  private final Map<String, String> storageOptions;
+
   private RaylakeOptions(Builder builder) {
+    storageOptions = Map.copyOf(builder.storageOptions);
     address = builder.address;
     progress = builder.progress;
   }
@@ -22,6 +28,10 @@ public final class RaylakeOptions {
     return address;
   }
 
+  Map<String, String> storageOptions() {
+    return storageOptions;
+  }
+
   ProgressListener progress() {
     return progress;
   }
@@ -32,7 +42,18 @@ public final class RaylakeOptions {
         Optional.ofNullable(System.getenv("RAY_ADDRESS")).filter(text -> !text.isBlank());
     private ProgressListener progress = (tasksDone, tasks, rows) -> {};
 
+    private final Map<String, String> storageOptions = new HashMap<>();
+
     private Builder() {}
+
+    /**
+     * Adds options for object stores, under the names that delta-rs or Iceberg use, in any letter
+     * case. They reach the driver and every task. With none, each SDK's default chain is used.
+     */
+    public Builder storageOptions(Map<String, String> options) {
+      storageOptions.putAll(options);
+      return this;
+    }
 
     /**
      * Sets the {@code HOST:PORT} of a Ray cluster. The default is the variable {@code RAY_ADDRESS},

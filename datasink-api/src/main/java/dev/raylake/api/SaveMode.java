@@ -9,5 +9,7 @@ public enum SaveMode {
   /** Fails with an {@link InvalidInputException}. */
   ERROR,
   /** Writes nothing. */
-  IGNORE
+  IGNORE,
+  /** Adds the rows, and removes those that have the same key. Not for a plain folder. */
+  UPSERT
 }

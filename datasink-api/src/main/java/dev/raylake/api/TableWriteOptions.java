@@ -1,5 +1,7 @@
 package dev.raylake.api;
 
+import java.util.List;
+
 import static java.util.Objects.requireNonNull;
 
 import java.util.HashMap;
@@ -14,8 +16,25 @@ public abstract class TableWriteOptions extends WriteOptions {
   private final Map<String, String> tableProperties;
   private final Map<String, String> commitMetadata;
 
+  private final List<String> keys;
+  private final @Nullable Expr overwriteFilter;
+  private final boolean dynamicPartitionOverwrite;
+
   protected TableWriteOptions(TableBuilder<?> builder) {
     super(builder);
+    keys = builder.keys;
+    overwriteFilter = builder.overwriteFilter;
+    dynamicPartitionOverwrite = builder.dynamicPartitionOverwrite;
+    boolean partial = overwriteFilter != null || dynamicPartitionOverwrite;
+    if (!keys.isEmpty() && mode() != SaveMode.UPSERT) {
+      throw new InvalidInputException("Key columns need mode upsert.");
+    } else if (partial && mode() != SaveMode.OVERWRITE) {
+      throw new InvalidInputException("Replacing rows by a filter or by partition needs mode overwrite.");
+    } else if (overwriteFilter != null && dynamicPartitionOverwrite) {
+      throw new InvalidInputException("An overwrite takes a filter or replaces partitions, not both.");
+    } else if (partial && builder.schemaMode == SchemaMode.OVERWRITE) {
+      throw new InvalidInputException("Schema mode overwrite must replace all rows: those that stay would not fit the new schema.");
+    }
     schemaMode = builder.schemaMode;
     writeId = builder.writeId;
     tableProperties = Map.copyOf(builder.tableProperties);
@@ -24,6 +43,18 @@ public abstract class TableWriteOptions extends WriteOptions {
       throw new InvalidInputException(
           "Schema mode overwrite needs mode overwrite: rows that stay would not fit the new schema.");
     }
+  }
+
+  public final List<String> keys() {
+    return keys;
+  }
+
+  public final Optional<Expr> overwriteFilter() {
+    return Optional.ofNullable(overwriteFilter);
+  }
+
+  public final boolean dynamicPartitionOverwrite() {
+    return dynamicPartitionOverwrite;
   }
 
   public final SchemaMode schemaMode() {
@@ -49,7 +80,36 @@ public abstract class TableWriteOptions extends WriteOptions {
     private final Map<String, String> tableProperties = new HashMap<>();
     private final Map<String, String> commitMetadata = new HashMap<>();
 
+    private List<String> keys = List.of();
+    private @Nullable Expr overwriteFilter;
+    private boolean dynamicPartitionOverwrite;
+
     protected TableBuilder() {}
+
+    /**
+     * Sets mode upsert with these key columns; with none, an Iceberg table's identifier fields. A new
+     * row replaces the whole of every row with its key. A key with a null in it matches nothing, and
+     * a key that the data has twice is refused.
+     */
+    public final B upsertOn(String... columns) {
+      this.keys = List.of(columns);
+      return mode(SaveMode.UPSERT);
+    }
+
+    /**
+     * Sets mode overwrite for the rows for which the condition is true. Rows for which it is null
+     * stay. A new row for which it is not true is refused.
+     */
+    public final B overwriteWhere(Expr condition) {
+      this.overwriteFilter = requireNonNull(condition);
+      return mode(SaveMode.OVERWRITE);
+    }
+
+    /** Sets mode overwrite for just the partitions that the data has rows for. */
+    public final B overwritePartitions() {
+      this.dynamicPartitionOverwrite = true;
+      return mode(SaveMode.OVERWRITE);
+    }
 
     /** Sets what happens to columns that the table lacks. The default is to add them. */
     public final B schemaMode(SchemaMode schemaMode) {

@@ -1,5 +1,7 @@
 package dev.raylake.api;
 
+import java.util.Map;
+
 import java.time.Duration;
 import java.util.OptionalLong;
 
@@ -10,8 +12,29 @@ public interface WriteSummary {
    */
   boolean committed();
 
-  /** Returns the number of rows added. */
+  /** Returns the number of the dataset's rows that were written: those inserted and updated. */
   long rows();
+
+  /** Returns the number of rows written that replaced none by key. */
+  long rowsInserted();
+
+  /** Returns the number of rows that an upsert wrote in place of others. */
+  long rowsUpdated();
+
+  /**
+   * Returns the number of rows removed and not replaced by key. A file that is dropped whole counts
+   * as its metadata says, which for another writer's file may be nothing or too much.
+   */
+  long rowsDeleted();
+
+  /** Returns the number of data files that left the table. */
+  long filesRemoved();
+
+  /** Returns how often a task was started again. */
+  int taskRetries();
+
+  /** Returns the time of each phase, in order: plan, write, rewrite and commit. */
+  Map<String, Duration> phases();
 
   /** Returns the number of data files added. */
   long files();
@@ -19,7 +42,7 @@ public interface WriteSummary {
   /** Returns the size of the data files added. */
   long bytes();
 
-  /** Returns the table's version after the write, or empty for a plain folder. */
+  /** Returns the Delta version or Iceberg snapshot id after the write, if there is one. */
   OptionalLong version();
 
   /** Returns the time from opening the table to the end of the commit. */

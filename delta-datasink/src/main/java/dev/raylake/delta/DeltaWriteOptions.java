@@ -12,8 +12,11 @@ public final class DeltaWriteOptions extends TableWriteOptions {
   private final @Nullable String description;
   private final boolean emptyPartitionAsNull;
 
+  private final DeltaConfig config;
+
   private DeltaWriteOptions(Builder builder) {
     super(builder);
+    config = builder.config;
     name = builder.name;
     description = builder.description;
     emptyPartitionAsNull = builder.emptyPartitionAsNull;
@@ -21,6 +24,10 @@ public final class DeltaWriteOptions extends TableWriteOptions {
 
   public static Builder builder() {
     return new Builder();
+  }
+
+  public DeltaConfig config() {
+    return config;
   }
 
   public Optional<String> name() {
@@ -40,6 +47,8 @@ public final class DeltaWriteOptions extends TableWriteOptions {
     private @Nullable String name;
     private @Nullable String description;
     private boolean emptyPartitionAsNull;
+
+    private DeltaConfig config = DeltaConfig.builder().build();
 
     private Builder() {}
 
@@ -66,6 +75,11 @@ public final class DeltaWriteOptions extends TableWriteOptions {
      */
     public Builder emptyPartitionAsNull(boolean asNull) {
       this.emptyPartitionAsNull = asNull;
+      return this;
+    }
+
+    public Builder config(DeltaConfig config) {
+      this.config = requireNonNull(config);
       return this;
     }
 

@@ -1,5 +1,14 @@
 package dev.raylake.cli.internal;
 
+import java.util.ArrayList;
+import dev.raylake.iceberg.IcebergCatalog;
+import dev.raylake.api.InvalidInputException;
+import dev.raylake.LakeTable;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.nio.file.Path;
+
 import dev.raylake.Dataset;
 import dev.raylake.Raylake;
 import dev.raylake.RaylakeOptions;
@@ -20,13 +29,53 @@ final class Connection {
       description = "The most tasks at once. Default: one for each CPU.")
   private @Nullable Integer concurrency;
 
-  @SuppressWarnings("SystemConsoleNull") // True up to Java 21, and from 25 on again.
+  @Option(names = "--warehouse", paramLabel = "DIR", description = "The folder of the embedded Iceberg catalog. Default: ./warehouse.")
+  private @Nullable Path warehouse;
+
+  @Option(names = "--catalog", paramLabel = "NAME", description = "A catalog from the configuration file.")
+  private @Nullable String catalog;
+
+  @Option(names = "--config", paramLabel = "FILE", description = "The configuration file. Default: ./raylake.yaml.")
+  private Path config = Path.of("raylake.yaml");
+
+  @Option(names = "--storage-option", paramLabel = "KEY=VALUE", description = "An option for object stores, such as AWS_REGION=eu-west-1.")
+  private List<String> storageOptions = new ArrayList<>();
+
+  IcebergCatalog icebergCatalog() {
+    if (catalog != null && warehouse != null) {
+      throw new InvalidInputException("Give --catalog or --warehouse, not both.");
+    }
+    return catalog != null ? IcebergCatalog.of(catalog, ConfigFile.catalog(config, catalog)) : warehouse != null ? IcebergCatalog.embedded(warehouse) : IcebergCatalog.embedded();
+  }
+
+  LakeTable table(Raylake lake, TableName table) {
+    return switch (table.format()) {
+      case DELTA -> lake.deltaTable(table.name());
+      case ICEBERG -> lake.icebergTable(table.name(), icebergCatalog());
+      case PARQUET -> throw new InvalidInputException(table + " is a plain folder. This needs a Delta or Iceberg table.");
+    };
+  }
+
+  /** Parsed here, since the parser's own complaint would print the value, which may be a secret. */
+  private Map<String, String> parseStorageOptions() {
+    Map<String, String> options = new LinkedHashMap<>();
+    for (String option : storageOptions) {
+      int equals = option.indexOf('=');
+      if (equals < 1) {
+        throw new InvalidInputException("A --storage-option is not KEY=VALUE.");
+      }
+      options.put(option.substring(0, equals), option.substring(equals + 1));
+    }
+    return options;
+  }
+
+  
   Raylake start() {
-    RaylakeOptions.Builder options = RaylakeOptions.builder();
+    RaylakeOptions.Builder options = RaylakeOptions.builder().storageOptions(parseStorageOptions());
     if (address != null) {
       options.address(address);
     }
-    if (System.console() != null) {
+    if (Output.isTerminal()) {
       options.progress(new TerminalProgress());
     }
     return Raylake.start(options.build());

@@ -1,5 +1,7 @@
 package dev.raylake.cli.internal;
 
+import picocli.CommandLine.Option;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.raylake.api.CommitConflictException;
@@ -21,10 +23,9 @@ import picocli.CommandLine.Command;
 @Command(
     name = "raylake",
     description = "Writes Delta Lake and Apache Iceberg tables with Ray.",
-    mixinStandardHelpOptions = true,
-    scope = CommandLine.ScopeType.INHERIT,
+    
     versionProvider = Main.Version.class,
-    subcommands = {DemoCommand.class, WriteCommand.class, ClusterCommand.class})
+    subcommands = {DemoCommand.class, WriteCommand.class, ReadCommand.class, DescribeCommand.class, HistoryCommand.class, DeleteCommand.class, OptimizeCommand.class, VacuumCommand.class, ClusterCommand.class})
 public final class Main {
   private static final int FAILED = 1;
   private static final int BAD_INPUT = 2;
@@ -36,6 +37,12 @@ public final class Main {
       return new String[] {"raylake " + Versions.RAYLAKE + " (Ray " + Versions.RAY + ")"};
     }
   }
+
+  @Option(names = {"-h", "--help"}, usageHelp = true, scope = CommandLine.ScopeType.INHERIT, description = "Show this help.")
+  boolean help;
+
+  @Option(names = "--version", versionHelp = true, description = "Show the version.")
+  boolean version;
 
   private Main() {}
 
@@ -94,9 +101,7 @@ public final class Main {
   private static int report(Exception failure, boolean verbose, PrintWriter err) {
     err.println(
         "raylake: "
-            + (failure instanceof RaylakeException
-                ? failure.getMessage()
-                : failure + (verbose ? "" : " (--verbose shows where)")));
+            + Output.printable(failure instanceof RaylakeException ? String.valueOf(failure.getMessage()) : failure + (verbose ? "" : " (--verbose shows where)")));
     if (verbose) {
       failure.printStackTrace(err);
     }

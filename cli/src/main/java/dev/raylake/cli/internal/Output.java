@@ -1,5 +1,8 @@
 package dev.raylake.cli.internal;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.regex.Pattern;
+
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -19,6 +22,8 @@ final class Output {
   static final ObjectMapper JSON =
       new ObjectMapper().enable(JsonGenerator.Feature.WRITE_BIGDECIMAL_AS_PLAIN);
 
+  private static final Pattern HIGH_CONTROLS = Pattern.compile("[\\x7f-\\x9f]");
+
   @Spec(Spec.Target.MIXEE)
   private CommandLine.Model.@Nullable CommandSpec command;
 
@@ -34,11 +39,26 @@ final class Output {
 
   /** Prints a result for scripts or for people. */
   void print(ObjectNode forScripts, String forPeople) {
+    out().println(json ? write(forScripts) : printable(forPeople));
+  }
+
+  /** Replaces the control characters that data could use to command a terminal. */
+  static String printable(String text) {
+    return text.replaceAll("[\\p{Cc}&&[^\\n]]", "\uFFFD");
+  }
+
+  static String write(JsonNode value) {
     try {
-      out().println(json ? JSON.writeValueAsString(forScripts) : forPeople);
+      // Jackson escapes only the first block of control characters.
+      return HIGH_CONTROLS.matcher(JSON.writeValueAsString(value)).replaceAll(control -> String.format("\\\\u%04x", (int) control.group().charAt(0)));
     } catch (JsonProcessingException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  @SuppressWarnings("SystemConsoleNull") // True up to Java 21, and from 25 on again.
+  static boolean isTerminal() {
+    return System.console() != null;
   }
 
   static ObjectNode object() {

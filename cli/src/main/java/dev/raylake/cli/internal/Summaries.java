@@ -17,6 +17,9 @@ final class Summaries {
     summary
         .version()
         .ifPresentOrElse(version -> json.put("version", version), () -> json.putNull("version"));
+    json.put("rowsInserted", summary.rowsInserted()).put("rowsUpdated", summary.rowsUpdated()).put("rowsDeleted", summary.rowsDeleted()).put("filesRemoved", summary.filesRemoved()).put("taskRetries", summary.taskRetries());
+    ObjectNode phases = json.putObject("phases");
+    summary.phases().forEach((phase, time) -> phases.put(phase, time.toMillis() / 1000.0));
     return json.put("seconds", summary.duration().toMillis() / 1000.0)
         .put("committed", summary.committed());
   }
@@ -25,16 +28,10 @@ final class Summaries {
     String version =
         summary.version().isPresent() ? ", version " + summary.version().getAsLong() : "";
     if (!summary.committed()) {
-      return "Nothing to write; " + table + " is unchanged" + version + ".";
+      return "Nothing to do; " + table + " is unchanged" + version + ".";
     }
-    return String.format(
-        Locale.ROOT,
-        "Wrote %s in %s (%s) to %s%s, in %.1f s.",
-        Output.count(summary.rows(), "row"),
-        Output.count(summary.files(), "file"),
-        Output.size(summary.bytes()),
-        table,
-        version,
-        summary.duration().toMillis() / 1000.0);
+    String wrote = summary.rows() > 0 || summary.filesRemoved() == 0 ? "Wrote " + Output.count(summary.rows(), "row") + " in " : "Wrote ";
+    String replaced = summary.filesRemoved() == 0 ? "" : " Updated " + Output.count(summary.rowsUpdated(), "row") + ", deleted " + Output.count(summary.rowsDeleted(), "row") + ", removed " + Output.count(summary.filesRemoved(), "file") + ".";
+    return String.format(Locale.ROOT, "%s%s (%s) to %s%s, in %.1f s.%s", wrote, Output.count(summary.files(), "file"), Output.size(summary.bytes()), table, version, summary.duration().toMillis() / 1000.0, replaced);
   }
 }

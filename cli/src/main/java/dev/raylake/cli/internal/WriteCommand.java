@@ -1,5 +1,9 @@
 package dev.raylake.cli.internal;
 
+import dev.raylake.api.InvalidInputException;
+import java.util.Optional;
+import dev.raylake.api.TableVersion;
+
 import dev.raylake.Dataset;
 import dev.raylake.Raylake;
 import dev.raylake.api.WriteSummary;
@@ -16,14 +20,14 @@ import picocli.CommandLine.Parameters;
     description = "Write files to a table, in one commit.",
     sortOptions = false)
 final class WriteCommand implements Runnable {
-  @Parameters(paramLabel = "SOURCE", arity = "1..*", description = "A file, folder or glob.")
+  @Parameters(paramLabel = "SOURCE", arity = "1..*", description = "A file, folder, glob, URI or table.")
   private List<String> sources = new ArrayList<>();
 
   @Option(
       names = "--to",
       paramLabel = "TABLE",
       required = true,
-      description = "delta:PATH or parquet:PATH.")
+      description = "delta:PATH, iceberg:NAMESPACE.NAME or parquet:PATH.")
   private String to = "";
 
   @Mixin private WriteFlags flags = new WriteFlags();
@@ -33,14 +37,20 @@ final class WriteCommand implements Runnable {
   @Override
   public void run() {
     TableName table = TableName.parse(to);
-    Function<Dataset, WriteSummary> write = flags.to(table);
+    Function<Dataset, WriteSummary> write = flags.to(table, connection);
     try (Raylake lake = connection.start()) {
-      String[] paths =
-          sources.stream()
-              .map(source -> TableName.tryParse(source).map(TableName::name).orElse(source))
-              .toArray(String[]::new);
-      WriteSummary summary = write.apply(connection.tune(lake.readParquet(paths)));
+      WriteSummary summary = write.apply(connection.tune(read(lake)));
       output.print(Summaries.json(summary), Summaries.text(summary, table));
     }
+  }
+
+  private Dataset read(Raylake lake) {
+    Optional<TableName> table = sources.stream().flatMap(source -> TableName.tryParse(source).stream()).filter(name -> name.format() != TableName.Format.PARQUET).findFirst();
+    if (table.isEmpty()) {
+      return lake.readParquet(sources.stream().map(source -> TableName.tryParse(source).map(TableName::name).orElse(source)).toArray(String[]::new));
+    } else if (sources.size() > 1) {
+      throw new InvalidInputException("A table must be the only source.");
+    }
+    return connection.table(lake, table.get()).read(TableVersion.latest());
   }
 }

@@ -1,5 +1,7 @@
 package dev.raylake.cli.internal;
 
+import dev.raylake.iceberg.IcebergWriteOptions;
+
 import dev.raylake.Dataset;
 import dev.raylake.ParquetWriteOptions;
 import dev.raylake.api.Compression;
@@ -29,14 +31,26 @@ final class WriteFlags {
   @Option(
       names = "--mode",
       paramLabel = "MODE",
-      description = "append (default), overwrite, error or ignore.")
+      description = "append (default), overwrite, error, ignore or upsert.")
   private SaveMode mode = SaveMode.APPEND;
 
   @Option(
       names = "--partition-by",
       paramLabel = "A,B",
-      description = "The partition columns of a new table.")
+      description = "The partition columns of a new table. Iceberg also takes transforms, as in 'day(ts),bucket(16,id)'.")
   private List<String> partitionBy = new ArrayList<>();
+
+  @Option(names = "--key", paramLabel = "A,B", description = "With mode upsert: the columns that identify a row.")
+  private List<String> keys = new ArrayList<>();
+
+  @Option(names = "--where", paramLabel = "SQL", description = "With mode overwrite: replace only the rows that match.")
+  private @Nullable String where;
+
+  @Option(names = "--dynamic-partitions", description = "With mode overwrite: replace only the partitions that the data has rows for.")
+  private boolean dynamicPartitions;
+
+  @Option(names = "--branch", paramLabel = "NAME", description = "Iceberg: the branch to write to.")
+  private @Nullable String branch;
 
   @Option(
       names = "--schema-mode",
@@ -96,7 +110,10 @@ final class WriteFlags {
   private boolean emptyPartitionAsNull;
 
   /** Checks the flags now, and returns the write that they describe. */
-  Function<Dataset, WriteSummary> to(TableName table) {
+  Function<Dataset, WriteSummary> to(TableName table, Connection connection) {
+    if (table.format() != TableName.Format.ICEBERG) {
+      refuse(table, Map.of("--branch", branch != null));
+    }
     if (table.format() != TableName.Format.DELTA) {
       refuse(
           table,
@@ -117,10 +134,14 @@ final class WriteFlags {
         DeltaWriteOptions options = builder.build();
         yield data -> data.writeDelta(table.name(), options);
       }
+      case ICEBERG -> {
+        IcebergWriteOptions.Builder builder = forTable(IcebergWriteOptions.builder()).catalog(connection.icebergCatalog());
+        Optional.ofNullable(branch).ifPresent(builder::branch);
+        IcebergWriteOptions options = builder.build();
+        yield data -> data.writeIceberg(table.name(), options);
+      }
       case PARQUET -> {
-        refuse(
-            table,
-            Map.of(
+        refuse(table, Map.of("--key", !keys.isEmpty(), "--where", where != null, "--dynamic-partitions", dynamicPartitions,
                 "--schema-mode",
                 schemaMode != null,
                 "--write-id",
@@ -166,6 +187,14 @@ final class WriteFlags {
           hasVersion ? versioned.group(1) : writeId,
           hasVersion ? Long.parseLong(versioned.group(2)) : 0);
     }
+    if (!keys.isEmpty()) {
+      builder.upsertOn(splitList(keys).toArray(String[]::new));
+    }
+    Optional.ofNullable(where).map(SqlCondition::parse).ifPresent(builder::overwriteWhere);
+    if (dynamicPartitions) {
+      builder.overwritePartitions();
+    }
+    // The mode is set last, so that a flag that needs another mode is refused and does not imply it.
     return forFiles(builder);
   }
 

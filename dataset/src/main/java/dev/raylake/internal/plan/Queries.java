@@ -1,5 +1,13 @@
 package dev.raylake.internal.plan;
 
+import org.apache.arrow.memory.BufferAllocator;
+import dev.raylake.files.internal.arrow.ColumnBlock;
+import java.util.stream.IntStream;
+import dev.raylake.internal.ray.TaskEntry;
+
+import java.util.OptionalLong;
+import dev.raylake.files.internal.scan.TableSource;
+
 import dev.raylake.api.Cursor;
 import dev.raylake.api.InvalidInputException;
 import dev.raylake.api.RemoteTask;
@@ -19,6 +27,11 @@ public record Queries(Plan plan, TaskRunner runner) {
   public record Rows(List<Column> columns, Batch batch) implements Serializable {}
 
   public long count() {
+    OptionalLong known = plan.source() instanceof TableSource table && plan.steps().stream().allMatch(Step.Select.class::isInstance) ? table.rowCount() : OptionalLong.empty();
+    return known.orElseGet(this::countInTasks);
+  }
+
+  private long countInTasks() {
     List<Pipeline> tasks = plan.tasks(runner.parallelism(), 0);
     List<RemoteTask<Long>> unknown =
         tasks.stream().filter(task -> task.rowCount().isEmpty()).map(Queries::counter).toList();
@@ -64,6 +77,12 @@ public record Queries(Plan plan, TaskRunner runner) {
       }
       return taken.toArray(Rows[]::new);
     };
+  }
+
+  /** Runs the whole plan on the caller's thread, one share after another. */
+  public Cursor<ColumnBlock> blocksHere(BufferAllocator allocator) {
+    List<Pipeline> tasks = plan.tasks(runner.parallelism(), 0);
+    return Cursors.flatMap(Cursor.of(IntStream.range(0, tasks.size()).boxed().toList()), (Integer index) -> tasks.get(index).open(new TaskEntry.Context(index, 0, allocator)));
   }
 
   public List<Column> columns() {

@@ -9,7 +9,8 @@ import org.apache.arrow.memory.RootAllocator;
 
 /** The one function that Ray runs for every task. */
 public final class TaskEntry {
-  private record Context(int taskIndex, int attempt, BufferAllocator allocator)
+  /** What a task knows about itself. */
+  public record Context(int taskIndex, int attempt, BufferAllocator allocator)
       implements TaskContext {}
 
   private TaskEntry() {}

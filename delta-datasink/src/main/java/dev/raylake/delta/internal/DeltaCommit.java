@@ -1,5 +1,8 @@
 package dev.raylake.delta.internal;
 
+import dev.raylake.files.internal.change.Changes;
+import java.util.Set;
+
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -47,9 +50,7 @@ record DeltaCommit(
     DeltaLog log,
     DeltaTarget target,
     DeltaWriteOptions options,
-    List<Column> schema,
-    List<WrittenFile> files,
-    DeltaChange change) {
+    List<Column> schema, Changes changes) {
   private static final Logger LOG = LoggerFactory.getLogger(DeltaCommit.class);
 
   /** Returns normally only if the commit landed. Otherwise the committer's state tells why not. */
@@ -98,10 +99,10 @@ record DeltaCommit(
                         removed(),
                         file ->
                             SingleAction.createRemoveFileSingleAction(
-                                file.toRemoveFileRow(change.changesData(), Optional.of(now))));
+                                file.toRemoveFileRow(changesData(), Optional.of(now))));
                 Cursor<Row> adds =
                     Cursors.map(
-                        Cursor.of(files), (WrittenFile file) -> add(file, partitionBy, stats, now));
+                        Cursor.of(changes.added()), (WrittenFile file) -> add(file, partitionBy, stats, now));
                 return new Rows(
                     Cursors.flatMap(Cursor.of(List.of(removes, adds)), (Cursor<Row> part) -> part));
               }
@@ -124,30 +125,39 @@ record DeltaCommit(
     }
   }
 
+  private boolean changesData() {
+    return changes.operation() != Changes.Operation.OPTIMIZE;
+  }
+
   private Cursor<AddFile> removed() {
-    return target.snapshot().isEmpty() || !change.removesFiles()
-        ? () -> null
-        : Cursors.map(
-            log.files(target.snapshot().get(), false), file -> change.removes(file) ? file : null);
+    boolean all = changes.operation() == Changes.Operation.OVERWRITE;
+    Set<String> keys = changes.removedKeys();
+    return target.snapshot().isEmpty() || (!all && keys.isEmpty()) ? () -> null : Cursors.map(log.files(target.snapshot().get(), false), file -> all || keys.contains(AddAction.of(file).key()) ? file : null);
   }
 
   private ObjectNode commitInfo(List<String> partitionBy) {
+    List<WrittenFile> files = changes.added();
+    boolean appends = changes.operation() == Changes.Operation.APPEND;
+    String operation = switch (changes.operation()) {
+      case UPSERT -> "MERGE";
+      case DELETE, OPTIMIZE -> changes.operation().name();
+      default -> "WRITE";
+    };
     ObjectNode info = DeltaLog.JSON.createObjectNode();
     options.commitMetadata().forEach(info::put);
-    info.put("operation", change.operation())
-        .put("engineInfo", DeltaTarget.ENGINE)
-        .put("isBlindAppend", !change.removesFiles());
+    info.put("operation", operation).put("engineInfo", DeltaTarget.ENGINE).put("isBlindAppend", appends);
     target.snapshot().ifPresent(read -> info.put("readVersion", read.getVersion()));
-    ObjectNode parameters =
-        info.putObject("operationParameters")
-            .put("partitionBy", DeltaLog.JSON.valueToTree(partitionBy).toString());
-    change.parameters().forEach(parameters::put);
+    ObjectNode parameters = info.putObject("operationParameters").put("partitionBy", DeltaLog.JSON.valueToTree(partitionBy).toString());
+    changes.parameters().forEach(parameters::put);
+    if (operation.equals("WRITE")) {
+      parameters.put("mode", appends ? "Append" : "Overwrite");
+    }
     if (options.mode() == SaveMode.ERROR || options.mode() == SaveMode.IGNORE) {
       parameters.put("mode", options.mode() == SaveMode.ERROR ? "ErrorIfExists" : "Ignore");
     }
     LongSummaryStatistics removed = new LongSummaryStatistics();
     Cursors.drain(removed(), file -> removed.accept(file.getSize()));
-    Map<String, Long> metrics = new TreeMap<>(change.metrics());
+    Map<String, Long> metrics = new TreeMap<>();
     metrics.putAll(
         Map.of(
             "numFiles",
@@ -182,8 +192,7 @@ record DeltaCommit(
             file.size(),
             "modificationTime",
             now,
-            "dataChange",
-            change.changesData(),
+            "dataChange", changesData(),
             "stats",
             stats.toJson(file))
         .forEach((name, value) -> fields.put(AddFile.FULL_SCHEMA.indexOf(name), value));

@@ -1,5 +1,11 @@
 package dev.raylake.delta.internal;
 
+import java.util.function.Consumer;
+import dev.raylake.storage.internal.FileInfo;
+import java.util.NavigableMap;
+import dev.raylake.storage.internal.Retry;
+import java.util.TreeMap;
+
 import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -84,17 +90,41 @@ public final class DeltaLog {
                 Utils.intoRows(
                     ((ScanImpl) snapshot.getScanBuilder().build())
                         .getScanFiles(engine, withStats)));
-    return Cursors.onClose(
-        () ->
-            kernel(
-                    () ->
-                        rows.hasNext()
-                            ? Optional.of(
-                                new AddFile(
-                                    rows.next().getStruct(InternalScanFileUtils.ADD_FILE_ORDINAL)))
-                            : Optional.<AddFile>empty())
-                .orElse(null),
-        () -> Utils.closeCloseablesSilently(rows));
+    return Cursors.map(cursor(rows), row -> new AddFile(row.getStruct(InternalScanFileUtils.ADD_FILE_ORDINAL)));
+  }
+
+  Cursor<Row> cursor(CloseableIterator<Row> rows) {
+    return Cursors.onClose(() -> kernel(() -> rows.hasNext() ? Optional.of(rows.next()) : Optional.<Row>empty()).orElse(null), () -> Utils.closeCloseablesSilently(rows));
+  }
+
+  SnapshotImpl require() {
+    return latest().orElseThrow(() -> new InvalidInputException("There is no Delta table at " + root + "."));
+  }
+
+  /** Returns the commit files from a version on. */
+  NavigableMap<Long, FileInfo> commitsFrom(long version) {
+    NavigableMap<Long, FileInfo> commits = new TreeMap<>();
+    for (FileInfo file : reading(version, () -> storage.listFrom(commitFile(version).parent(), commitFile(version).name()))) {
+      if (file.location().name().matches("\\d{20}\\.json")) {
+        commits.put(Long.parseLong(file.location().name().substring(0, 20)), file);
+      }
+    }
+    return commits;
+  }
+
+  void forEachAction(long version, Consumer<JsonNode> action) {
+    reading(version, () -> findAction(version, each -> {
+      action.accept(each);
+      return false;
+    }));
+  }
+
+  <T> T reading(long version, Retry.Call<T> call) {
+    try {
+      return call.run();
+    } catch (IOException e) {
+      throw StorageErrors.cannot("read version " + version + " of " + root, e);
+    }
   }
 
   Location commitFile(long version) {
@@ -130,7 +160,7 @@ public final class DeltaLog {
     }
   }
 
-  RaylakeException translate(RuntimeException failure) {
+  RaylakeException translate(Exception failure) {
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
       if (cause instanceof RaylakeException known) {
         return known;

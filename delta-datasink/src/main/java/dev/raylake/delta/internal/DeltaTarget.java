@@ -1,5 +1,7 @@
 package dev.raylake.delta.internal;
 
+import dev.raylake.files.internal.change.Changes;
+
 import dev.raylake.api.InvalidInputException;
 import dev.raylake.api.SchemaMode;
 import dev.raylake.delta.DeltaWriteOptions;
@@ -120,6 +122,15 @@ final class DeltaTarget {
       protocol = trial.getProtocol();
     }
     properties.putAll(own);
+  }
+
+  void requireAllowed(Changes.Operation operation) {
+    if (snapshot.isPresent() && operation.changesExistingRows()) {
+      DeltaFeatures.requireRowsChangeable(log, properties);
+    }
+    if (snapshot.isPresent() && operation.rewritesFiles()) {
+      DeltaFeatures.requireRowsMovable(log, properties);
+    }
   }
 
   private boolean replacesSchema() {

@@ -1,5 +1,10 @@
 package dev.raylake.delta.internal;
 
+import dev.raylake.files.internal.change.Changes;
+import dev.raylake.api.RaylakeException;
+import dev.raylake.storage.internal.Retry;
+import dev.raylake.files.internal.scan.TableScan;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.raylake.api.CommitConflictException;
 import dev.raylake.api.CommitUnknownException;
@@ -29,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 /** One write to a Delta table: what it may do, and how it lands among other writers' commits. */
 public final class DeltaWrite implements TableWrite {
   private static final int MAX_LOST_RACES = 1000;
-  private static final int MAX_UNANSWERED = 5;
+  
   private static final Set<String> RESERVED_METADATA =
       Set.of(
           "timestamp",
@@ -55,7 +60,7 @@ public final class DeltaWrite implements TableWrite {
     this(log, log.latest(), options, write);
   }
 
-  DeltaWrite(DeltaLog log, Optional<SnapshotImpl> read, DeltaWriteOptions options, UUID write) {
+  public DeltaWrite(DeltaLog log, Optional<SnapshotImpl> read, DeltaWriteOptions options, UUID write) {
     this.log = log;
     this.options = options;
     this.write = write;
@@ -96,19 +101,21 @@ public final class DeltaWrite implements TableWrite {
                 + " already exists, and the mode is error. Use mode append or overwrite.");
       }
       planned = new DeltaTarget(log, read, options, write);
-      requireAllowed(planned, defaultChange());
-    }
+      }
     return planned;
   }
 
-  private void requireAllowed(DeltaTarget target, DeltaChange change) {
-    if (target.snapshot().isPresent() && change.removesFiles() && change.changesData()) {
-      DeltaFeatures.requireRowsChangeable(log, target.properties());
+  @Override
+  public void requireAllowed(Changes.Operation operation) {
+    if (read.isEmpty() && (operation == Changes.Operation.DELETE || operation == Changes.Operation.OPTIMIZE)) {
+      throw new InvalidInputException("There is no Delta table at " + log.root() + ".");
     }
+    target().requireAllowed(operation);
   }
 
-  private DeltaChange defaultChange() {
-    return options.mode() == SaveMode.OVERWRITE ? DeltaChange.OVERWRITE : DeltaChange.APPEND;
+  @Override
+  public Optional<TableScan> scan() {
+    return read.map(snapshot -> DeltaScan.of(log, snapshot));
   }
 
   @Override
@@ -122,162 +129,52 @@ public final class DeltaWrite implements TableWrite {
   }
 
   @Override
-  public Outcome commit(List<Column> schema, List<WrittenFile> files) {
-    return commit(schema, files, defaultChange());
-  }
-
-  Outcome commit(List<Column> resolved, List<WrittenFile> files, DeltaChange change) {
+  public Outcome commit(Changes changes) {
     DeltaTarget target = target();
-    requireAllowed(target, change);
-    if (files.isEmpty() && read.isPresent() && !change.removesFiles()) {
+    if (read.isPresent() && changes.isEmpty()) {
       return new Outcome(false, OptionalLong.of(target.version()));
     }
-    // No rows are no reason to change a schema, unless the caller asked to replace it.
-    boolean keepsSchema =
-        files.isEmpty()
-            && read.isPresent()
-            && (resolved.isEmpty() || options.schemaMode() != SchemaMode.OVERWRITE);
-    List<Column> schema = keepsSchema ? target.columns() : resolved;
+    List<Column> schema = changes.schema().isEmpty() ? target.columns() : changes.schema();
     if (schema.isEmpty()) {
-      throw new InvalidInputException(
-          "Cannot create " + log.root() + ": the data has no rows, and its schema is unknown.");
+      throw new InvalidInputException("Cannot create " + log.root() + ": the data has no rows, and its schema is unknown.");
     }
-    int unanswered = 0;
-    for (int lost = 0; lost < MAX_LOST_RACES; ) {
-      try {
-        new DeltaCommit(log, target, options, schema, files, change).attempt(committer);
-      } catch (RuntimeException e) {
-        if (committer.state() == LogCommitter.State.NOT_SENT) {
-          throw log.translate(e);
-        } else if (committer.state() == LogCommitter.State.IN_DOUBT
-            && ++unanswered == MAX_UNANSWERED) {
-          throw new CommitUnknownException(
-              "It is unknown whether version "
-                  + (target.version() + 1)
-                  + " of "
-                  + log.root()
-                  + " was committed. "
-                  + log.translate(e).getMessage()
-                  + " No file was deleted. Look for txnId "
-                  + write
-                  + " in the table's history.",
-              e);
-        }
-      }
-      if (committer.state() == LogCommitter.State.LANDED) {
+    for (int lost = 1; lost <= MAX_LOST_RACES; lost++) {
+      if (lands(new DeltaCommit(log, target, options, schema, changes))) {
         return new Outcome(true, OptionalLong.of(target.version() + 1));
-      } else if (committer.state() == LogCommitter.State.IN_DOUBT) {
-        Backoff.pause(Duration.ofMillis(100), unanswered, Duration.ofSeconds(5));
-        continue;
       }
-      Backoff.pause(Duration.ofMillis(5), ++lost, Duration.ofMillis(500));
-      SnapshotImpl latest = log.latest().orElseThrow(() -> conflict(0, "left no table"));
+      Backoff.pause(Duration.ofMillis(5), lost, Duration.ofMillis(500));
+      SnapshotImpl latest = log.require();
       if (makesNeedless(latest)) {
         return new Outcome(false, OptionalLong.of(latest.getVersion()));
       }
-      target = rebase(target, latest, schema, change);
-      schema = rebaseSchema(target, schema);
-      committer.prepare(DeltaLog.JSON.createObjectNode());
+      DeltaConflicts conflicts = new DeltaConflicts(log, target, latest, changes);
+      target = conflicts.rebase(schema, options, write);
+      schema = conflicts.rebaseSchema(target, schema);
     }
-    throw new CommitConflictException(
-        "Other writers committed to "
-            + log.root()
-            + " first, "
-            + MAX_LOST_RACES
-            + " times in a row. Nothing was written.");
+    throw new CommitConflictException("Other writers committed to " + log.root() + " first, " + MAX_LOST_RACES + " times in a row. Nothing was written.");
   }
 
-  /** Returns the table after the commits that came first, or fails if one of them conflicts. */
-  private DeltaTarget rebase(
-      DeltaTarget tried, SnapshotImpl latest, List<Column> schema, DeltaChange change) {
-    if (tried.snapshot().isEmpty() && (options.mode() == SaveMode.ERROR || change.removesFiles())) {
-      throw conflict(0, "created the table");
-    }
-    // Writers that race to create a table, or to make the same change to it, all land.
-    Metadata ours = tried.metadataFor(schema);
-    boolean redefined =
-        tried
-            .snapshot()
-            .filter(
-                before ->
-                    !before.getMetadata().getId().equals(latest.getMetadata().getId())
-                        || !List.of(before.getProtocol(), tried.protocolFor(ours))
-                            .contains(latest.getProtocol())
-                        || !List.of(tried.columns(), schema)
-                            .contains(DeltaSchemas.columns(latest.getMetadata())))
-            .isPresent();
-    for (long version = tried.version() + 1;
-        version <= latest.getVersion() && (redefined || change.removesFiles());
-        version++) {
-      Optional<JsonNode> found;
-      try {
-        found =
-            log.findAction(
-                version,
-                action ->
-                    change.conflictsWith(action)
-                        || (redefined && (action.has("metaData") || action.has("protocol"))));
-      } catch (IOException e) {
-        throw StorageErrors.cannot("read version " + version + " of " + log.root(), e);
-      }
-      if (found.isPresent()) {
-        throw conflict(
-            version,
-            change.conflictsWith(found.get())
-                ? "changed the same rows"
-                : "changed the table's schema or protocol");
-      }
-    }
+  /** Returns false if another writer has the version. Sending the same version again is safe. */
+  private boolean lands(DeltaCommit commit) {
+    committer.startVersion();
     try {
-      DeltaTarget next = new DeltaTarget(log, Optional.of(latest), options, write);
-      requireAllowed(next, change);
-      if (redefined
-          || !DeltaSchemas.partitionColumns(next.metadataFor(rebaseSchema(next, schema)))
-              .equals(DeltaSchemas.partitionColumns(ours))
-          || ((HiveLayout) next.plan().layout()).storesPartitions()
-              != ((HiveLayout) tried.plan().layout()).storesPartitions()) {
-        throw conflict(latest.getVersion(), "left the table with another definition");
+      return Retry.ofCommits(options.config()).call(failure -> committer.state() == LogCommitter.State.IN_DOUBT, () -> {
+        try {
+          commit.attempt(committer);
+        } catch (RuntimeException e) {
+          if (committer.state() == LogCommitter.State.NOT_SENT || committer.state() == LogCommitter.State.IN_DOUBT) {
+            throw e;
+          }
+        }
+        return committer.state() == LogCommitter.State.LANDED;
+      });
+    } catch (IOException | RuntimeException e) {
+      RaylakeException failure = log.translate(e);
+      if (committer.state() == LogCommitter.State.IN_DOUBT) {
+        throw new CommitUnknownException("It is unknown whether version " + (commit.target().version() + 1) + " was committed. " + failure.getMessage() + " No file was deleted. Look for txnId " + write + " in the table's history.", e);
       }
-      return next;
-    } catch (InvalidInputException e) {
-      throw conflict(
-          latest.getVersion(),
-          "changed the table so that this write no longer fits (" + e.getMessage() + ")");
+      throw failure;
     }
-  }
-
-  private List<Column> rebaseSchema(DeltaTarget next, List<Column> schema) {
-    List<Column> rebased = schema.equals(next.columns()) ? schema : next.plan().resolve(schema);
-    if (!SchemaRules.fits(schema, rebased)) {
-      throw conflict(next.version(), "gave the table another schema");
-    }
-    return rebased;
-  }
-
-  private CommitConflictException conflict(long version, String what) {
-    String who = "";
-    try {
-      JsonNode info = log.commitInfo(version);
-      who =
-          info.has("operation")
-              ? " ("
-                  + info.path("operation").asText()
-                  + " by "
-                  + info.path("engineInfo").asText("another writer")
-                  + ")"
-              : "";
-    } catch (IOException e) {
-      // The version alone names the commit.
-    }
-    return new CommitConflictException(
-        "Version "
-            + version
-            + " of "
-            + log.root()
-            + who
-            + " "
-            + what
-            + " while this write ran. Nothing was written; run it again.");
   }
 
   @Override

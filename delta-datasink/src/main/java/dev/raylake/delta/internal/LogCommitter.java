@@ -49,7 +49,11 @@ final class LogCommitter implements Committer {
   /** Starts an attempt with this commitInfo, in place of Kernel's, which has no mode or metrics. */
   void prepare(ObjectNode commitInfo) {
     info = commitInfo;
-    state = state == State.LOST ? State.NOT_SENT : state;
+    }
+
+  /** Forgets the race for the version before. */
+  void startVersion() {
+    state = State.NOT_SENT;
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.raylake.storage.internal;
 
+import java.util.Map;
+
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.file.NoSuchFileException;
@@ -11,6 +13,11 @@ import java.util.function.Predicate;
 public interface Storage extends Serializable {
   static Storage local() {
     return new LocalStorage();
+  }
+
+  /** Returns the storage for a user's options. */
+  static Storage of(Map<String, String> options) {
+    return local();
   }
 
   /** Returns the file at {@code location}, or empty if there is none, or a folder. */

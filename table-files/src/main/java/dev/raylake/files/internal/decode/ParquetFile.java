@@ -1,5 +1,7 @@
 package dev.raylake.files.internal.decode;
 
+import java.util.stream.IntStream;
+
 import dev.raylake.api.Cursor;
 import dev.raylake.api.InvalidInputException;
 import dev.raylake.api.RaylakeException;
@@ -140,6 +142,11 @@ public final class ParquetFile implements AutoCloseable {
         .filter(ColumnChunk::isSetMeta_data)
         .mapToLong(chunk -> chunk.meta_data.total_compressed_size)
         .sum();
+  }
+
+  /** Returns how many rows come before a row group. */
+  public long firstRow(int rowGroup) {
+    return IntStream.range(0, rowGroup).mapToLong(this::rowCount).sum();
   }
 
   /** Returns a row group as a block, which is valid while this file is open. */

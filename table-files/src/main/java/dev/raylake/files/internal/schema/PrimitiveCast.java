@@ -26,6 +26,9 @@ record PrimitiveCast(DataType from, DataType to, String path) {
       return number();
     } else if (source == target && (source.isTimestamp() || source == Kind.TIME)) {
       return time(truncateTimes);
+    } else if (source == Kind.DATE && target == Kind.TIMESTAMP_NTZ) {
+      long perDay = 86_400 * to.unitsPerSecond();
+      return eachLong(days -> days * perDay / perDay == days ? days * perDay : refuse(days));
     } else if (source.isBinary() && target.isBinary()) {
       return target == Kind.BINARY
           ? UnaryOperator.identity()

@@ -1,5 +1,11 @@
 package dev.raylake.files.internal.write;
 
+import java.util.BitSet;
+import dev.raylake.files.internal.model.Cursors;
+import dev.raylake.api.Expr;
+import dev.raylake.files.internal.filter.Filter;
+import dev.raylake.files.internal.model.JavaValues;
+
 import dev.raylake.api.InvalidInputException;
 import dev.raylake.files.internal.arrow.ColumnBlock;
 import dev.raylake.files.internal.model.Column;
@@ -18,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class DataWriter implements AutoCloseable {
   private final FilePlan plan;
   private final FileNames names;
+  private final @Nullable Expr required;
   private final List<WrittenFile> files = new ArrayList<>();
   private List<Column> incoming;
   private List<Column> ofEmptyBlocks = List.of();
@@ -27,6 +34,12 @@ public final class DataWriter implements AutoCloseable {
   private @Nullable Cast cast;
 
   public DataWriter(FilePlan plan, FileNames names) {
+    this(plan, names, null);
+  }
+
+  /** Takes a condition that every row must meet. */
+  public DataWriter(FilePlan plan, FileNames names, @Nullable Expr required) {
+    this.required = required;
     this.plan = plan;
     this.names = names;
     this.incoming = plan.incoming();
@@ -49,7 +62,22 @@ public final class DataWriter implements AutoCloseable {
       }
       cast = new Cast(lastBlock, schema, plan.settings().truncateTimes());
     }
-    writer.write(cast.apply(block));
+    ColumnBlock rows = cast.apply(block);
+    if (required != null) {
+      requireInside(rows, new Filter(required, rows.columns()));
+    }
+    writer.write(rows);
+  }
+
+  private static void requireInside(ColumnBlock rows, Filter filter) {
+    int outside = filter.rows(rows).nextClearBit(0);
+    if (outside < rows.rowCount()) {
+      BitSet one = new BitSet();
+      one.set(outside);
+      Cursors.drain(rows.keep(one).read(filter.columns().stream().map(rows.columns()::indexOf).toList()), row -> {
+        throw new InvalidInputException("A new row with " + JavaValues.row(filter.columns(), row.columns(), 0) + " is outside the rows that the overwrite replaces: " + filter.expr() + ". Filter the data, or widen the condition.");
+      });
+    }
   }
 
   private void finishFiles() {

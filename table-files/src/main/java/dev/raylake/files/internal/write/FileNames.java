@@ -10,6 +10,13 @@ public final class FileNames {
   private final int task;
   private int count;
 
+  /** Names for an attempt whose predecessors' files are not removed before it starts. */
+  public static FileNames ofAttempt(UUID write, int task, int attempt) {
+    FileNames names = new FileNames(write, task);
+    names.count = attempt * 10_000_000;
+    return names;
+  }
+
   public FileNames(UUID write, int task) {
     this.write = write;
     this.task = task;

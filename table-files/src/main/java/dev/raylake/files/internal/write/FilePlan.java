@@ -1,5 +1,7 @@
 package dev.raylake.files.internal.write;
 
+import dev.raylake.api.SchemaMode;
+
 import dev.raylake.api.Compression;
 import dev.raylake.api.InvalidInputException;
 import dev.raylake.api.WriteOptions;
@@ -64,6 +66,11 @@ public record FilePlan(
 
   public FilePlan withIncoming(List<Column> columns) {
     return new FilePlan(storage, layout, rules, columns, partitioning, order, settings);
+  }
+
+  /** Returns the plan for writing rows that are in the table already, and have its schema. */
+  public FilePlan forRewrite(List<Column> schema, List<SortField> sortOrder) {
+    return new FilePlan(storage, layout, new SchemaRules(schema, SchemaMode.ERROR, (type, path) -> type), List.of(), partitioning, sortOrder, settings);
   }
 
   /** Returns the table's schema for data with these columns, and refuses data that cannot fit. */

@@ -1,5 +1,7 @@
 package dev.raylake.files.internal.write;
 
+import dev.raylake.files.internal.change.Changes;
+
 import dev.raylake.api.Compression;
 import dev.raylake.api.InvalidInputException;
 import dev.raylake.api.SaveMode;
@@ -39,7 +41,9 @@ public final class ParquetFolderWrite implements TableWrite {
     this.options = options;
     this.write = write;
     this.oldFiles = SourceFiles.inFolder(storage, root).stream().map(FileInfo::location).toList();
-    if (options.mode() == SaveMode.ERROR && !oldFiles.isEmpty()) {
+    if (options.mode() == SaveMode.UPSERT) {
+      throw new InvalidInputException("Mode upsert needs a Delta or Iceberg table, not a plain folder.");
+    } else if (options.mode() == SaveMode.ERROR && !oldFiles.isEmpty()) {
       throw new InvalidInputException(
           root + " already has files, and the mode is error. Use mode append or overwrite.");
     }
@@ -81,7 +85,9 @@ public final class ParquetFolderWrite implements TableWrite {
   }
 
   @Override
-  public Outcome commit(List<Column> schema, List<WrittenFile> files) {
+  public Outcome commit(Changes changes) {
+    List<Column> schema = changes.schema();
+    List<WrittenFile> files = changes.added();
     boolean overwrite = options.mode() == SaveMode.OVERWRITE;
     try {
       if (files.isEmpty()

@@ -1,5 +1,9 @@
 package dev.raylake.files.internal.write;
 
+import dev.raylake.api.CommitConflictException;
+import dev.raylake.files.internal.read.InParallel;
+import java.util.stream.IntStream;
+
 import static java.util.stream.Collectors.toSet;
 
 import dev.raylake.api.RaylakeException;
@@ -36,6 +40,18 @@ public record Sweeper(FilePlan plan, UUID write) {
     } catch (RaylakeException e) {
       LOG.warn("Unused files of write {} stay in the table's folder. {}", write, e.getMessage());
     }
+  }
+
+  /** Refuses to go on if a forced vacuum took the files. Of many remote ones, a sample shows that. */
+  public void requireStillThere(List<WrittenFile> files) {
+    int step = plan.layout().root().isLocal() ? 1 : 1 + files.size() / 32;
+    InParallel.map(IntStream.iterate(0, i -> i < files.size(), i -> i + step).mapToObj(i -> files.get(i).location()).toList(), file -> {
+      try {
+        return plan.storage().stat(file).orElseThrow(() -> new CommitConflictException(file + " was deleted before it was committed, perhaps by a forced vacuum. Nothing was written; run it again."));
+      } catch (IOException e) {
+        throw StorageErrors.cannot("check " + file, e);
+      }
+    });
   }
 
   private void remove(Predicate<Location> which) {

@@ -1,5 +1,8 @@
 package dev.raylake.files.internal.write;
 
+import dev.raylake.files.internal.change.Changes;
+import dev.raylake.files.internal.scan.TableScan;
+
 import dev.raylake.files.internal.model.Column;
 import java.util.List;
 import java.util.Optional;
@@ -23,8 +26,21 @@ public interface TableWrite extends AutoCloseable {
     return true;
   }
 
-  /** Makes the files visible. {@code schema} has no columns if neither table nor data gave any. */
-  Outcome commit(List<Column> schema, List<WrittenFile> files);
+  /** Returns the rows of the version that it opened, or empty if there is no table. */
+  default Optional<TableScan> scan() {
+    return Optional.empty();
+  }
+
+  /** Returns the columns that identify a row, if the table names any. */
+  default List<String> defaultKeys() {
+    return List.of();
+  }
+
+  /** Refuses an operation that the table forbids. */
+  default void requireAllowed(Changes.Operation operation) {}
+
+  /** Makes the changes visible, all or none. */
+  Outcome commit(Changes changes);
 
   /** Returns false only if it is certain that no reader can see the files. */
   boolean mayHaveCommitted();

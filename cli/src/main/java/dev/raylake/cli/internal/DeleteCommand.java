@@ -1,0 +1,18 @@
+package dev.raylake.cli.internal;
+
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import dev.raylake.Raylake;
+import dev.raylake.api.WriteSummary;
+
+@Command(name = "delete", description = "Remove the rows that match a condition, in one commit.")
+final class DeleteCommand extends TableCommand {
+  @Option(names = "--where", paramLabel = "SQL", required = true, description = "The rows to remove.")
+  private String where = "";
+
+  @Override
+  void run(Raylake lake, TableName name) {
+    WriteSummary summary = connection.table(lake, name).delete(SqlCondition.parse(where));
+    output.print(Summaries.json(summary), Summaries.text(summary, name));
+  }
+}

@@ -1,0 +1,110 @@
+package dev.raylake.cli.internal;
+
+import java.math.BigDecimal;
+import dev.raylake.api.Expr;
+import dev.raylake.api.InvalidInputException;
+
+import net.sf.jsqlparser.JSQLParserException;
+import net.sf.jsqlparser.expression.BooleanValue;
+import net.sf.jsqlparser.expression.CastExpression;
+import net.sf.jsqlparser.expression.DoubleValue;
+import net.sf.jsqlparser.expression.Expression;
+import net.sf.jsqlparser.expression.LongValue;
+import net.sf.jsqlparser.expression.NotExpression;
+import net.sf.jsqlparser.expression.NullValue;
+import net.sf.jsqlparser.expression.SignedExpression;
+import net.sf.jsqlparser.expression.StringValue;
+import net.sf.jsqlparser.expression.operators.conditional.AndExpression;
+import net.sf.jsqlparser.expression.operators.conditional.OrExpression;
+import net.sf.jsqlparser.expression.operators.relational.Between;
+import net.sf.jsqlparser.expression.operators.relational.ComparisonOperator;
+import net.sf.jsqlparser.expression.operators.relational.ExpressionList;
+import net.sf.jsqlparser.expression.operators.relational.InExpression;
+import net.sf.jsqlparser.expression.operators.relational.IsBooleanExpression;
+import net.sf.jsqlparser.expression.operators.relational.IsNullExpression;
+import net.sf.jsqlparser.parser.CCJSqlParserUtil;
+import net.sf.jsqlparser.schema.Column;
+
+/** Turns the SQL of {@code --where} into an expression. What it does not know, it refuses. */
+final class SqlCondition {
+  private SqlCondition() {}
+
+  static Expr parse(String sql) {
+    if (sql.isBlank()) {
+      throw new InvalidInputException("The condition is empty. To take all rows, write --where true.");
+    }
+    try {
+      return convert(CCJSqlParserUtil.parseCondExpression(sql.replaceAll("(?<=^|[^'=<>!])==(?=(?:[^']*'[^']*')*[^']*$)", "="), false));
+    } catch (JSQLParserException e) {
+      throw new InvalidInputException("Cannot parse the condition: " + sql + "\nPut text in single quotes, and a column that is an SQL word or has spaces in double quotes.", e);
+    }
+  }
+
+  private static Expr convert(Expression node) {
+    if (node instanceof AndExpression and) {
+      return convert(and.getLeftExpression()).and(convert(and.getRightExpression()));
+    } else if (node instanceof OrExpression or) {
+      return convert(or.getLeftExpression()).or(convert(or.getRightExpression()));
+    } else if (node instanceof NotExpression not) {
+      return convert(not.getExpression()).not();
+    } else if (node instanceof ExpressionList<?> parentheses && parentheses.size() == 1) {
+      return convert(parentheses.get(0));
+    } else if (node instanceof ComparisonOperator comparison) {
+      return compare(comparison);
+    } else if (node instanceof IsNullExpression test) {
+      return negateIf(test.isNot() || test.isUseNotNull(), convert(test.getLeftExpression()).isNull());
+    } else if (node instanceof IsBooleanExpression test) {
+      Expr operand = convert(test.getLeftExpression());
+      return negateIf(test.isNot(), operand.isNotNull().and(operand.eq(test.isTrue())));
+    } else if (node instanceof Between range && !range.isUsingSymmetric()) {
+      Expr operand = convert(range.getLeftExpression());
+      return negateIf(range.isNot(), operand.ge(convert(range.getBetweenExpressionStart())).and(operand.le(convert(range.getBetweenExpressionEnd()))));
+    } else if (node instanceof InExpression in && in.getRightExpression() instanceof ExpressionList<?> items) {
+      return negateIf(in.isNot(), convert(in.getLeftExpression()).in(items.stream().map(SqlCondition::convert).toArray()));
+    } else if (node instanceof Column column && column.getTable() == null && column.getArrayConstructor() == null) {
+      String name = column.getColumnName();
+      String quote = name.substring(0, 1);
+      return Expr.col("\"`".contains(quote) ? name.substring(1, name.length() - 1).replace(quote + quote, quote) : name);
+    }
+    return Expr.lit(literal(node));
+  }
+
+  private static Expr negateIf(boolean negate, Expr condition) {
+    return negate ? condition.not() : condition;
+  }
+
+  private static Expr compare(ComparisonOperator comparison) {
+    Expr left = convert(comparison.getLeftExpression());
+    Expr right = convert(comparison.getRightExpression());
+    return switch (comparison.getStringExpression()) {
+      case "=" -> left.eq(right);
+      case "<>", "!=" -> left.ne(right);
+      case "<" -> left.lt(right);
+      case "<=" -> left.le(right);
+      case ">" -> left.gt(right);
+      case ">=" -> left.ge(right);
+      default -> throw unsupported(comparison);
+    };
+  }
+
+  private static Object literal(Expression node) {
+    if (node instanceof StringValue text && text.getPrefix() == null) {
+      return text.getNotExcapedValue();
+    } else if (node instanceof LongValue || node instanceof DoubleValue) {
+      return new BigDecimal(node.toString());
+    } else if (node instanceof BooleanValue truth) {
+      return truth.getValue();
+    } else if (node instanceof SignedExpression signed && signed.getSign() != '~' && literal(signed.getExpression()) instanceof BigDecimal number) {
+      return signed.getSign() == '-' ? number.negate() : number;
+    } else if (node instanceof CastExpression cast && cast.getLeftExpression() instanceof StringValue text && cast.getColDataType().toString().matches("(?i)date|time|timestamp(tz|_ntz)?")) {
+      return literal(text);
+    } else if (node instanceof NullValue) {
+      throw new InvalidInputException("A comparison with NULL is never true. Write IS NULL.");
+    }
+    throw unsupported(node);
+  }
+
+  private static InvalidInputException unsupported(Expression node) {
+    return new InvalidInputException("The condition has " + node + ", which is not supported. It may have top-level columns, constants, comparisons, IN, BETWEEN, IS NULL, AND, OR and NOT.");
+  }
+}

@@ -1,0 +1,24 @@
+package dev.raylake.cli.internal;
+
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+import dev.raylake.Raylake;
+
+/** A command that works on one existing table. */
+abstract class TableCommand implements Runnable {
+  @Parameters(paramLabel = "TABLE", description = "delta:PATH or iceberg:NAMESPACE.NAME.")
+  private String table = "";
+
+  @Mixin Connection connection = new Connection();
+  @Mixin Output output = new Output();
+
+  @Override
+  public final void run() {
+    TableName name = TableName.parse(table);
+    try (Raylake lake = connection.start()) {
+      run(lake, name);
+    }
+  }
+
+  abstract void run(Raylake lake, TableName name);
+}

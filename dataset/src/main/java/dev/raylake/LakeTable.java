@@ -1,0 +1,92 @@
+package dev.raylake;
+
+import dev.raylake.files.internal.change.Changes;
+import dev.raylake.api.CommitConflictException;
+import dev.raylake.api.Expr;
+import dev.raylake.files.internal.change.FileDatasink;
+import dev.raylake.files.internal.change.Intent;
+import dev.raylake.api.InvalidInputException;
+import java.util.List;
+import dev.raylake.files.internal.change.Optimize;
+import java.util.Optional;
+import dev.raylake.files.internal.change.ReplaceWhere;
+import dev.raylake.files.internal.change.StoredTable;
+import dev.raylake.internal.source.TableAccess;
+import dev.raylake.api.TableCommit;
+import dev.raylake.api.TableDescription;
+import dev.raylake.files.internal.scan.TableSource;
+import dev.raylake.api.TableVersion;
+import dev.raylake.api.VacuumOptions;
+import dev.raylake.api.VacuumSummary;
+import dev.raylake.api.WriteSummary;
+
+/**
+ * An existing Delta or Iceberg table, by name. Immutable and thread-safe. Each method opens the table
+ * anew, and throws {@link InvalidInputException} if it is missing.
+ */
+public final class LakeTable {
+  private final Raylake lake;
+  private final TableAccess access;
+
+  LakeTable(Raylake lake, TableAccess access) {
+    this.lake = lake;
+    this.access = access;
+  }
+
+  /**
+   * Returns the rows of a version, which is fixed now. Filters skip files and row groups, and only
+   * the selected columns are decoded.
+   */
+  public Dataset read(TableVersion version) {
+    try (StoredTable table = access.open()) {
+      return lake.read(new TableSource(table.scan(version)));
+    }
+  }
+
+  public TableDescription describe(TableVersion version) {
+    try (StoredTable table = access.open()) {
+      return table.describe(version);
+    }
+  }
+
+  /** Returns at most so many commits, the newest first. */
+  public List<TableCommit> history(int limit) {
+    try (StoredTable table = access.open()) {
+      return table.history(limit);
+    }
+  }
+
+  /**
+   * Removes the rows for which the condition is true, in one commit. Rows for which it is null stay.
+   *
+   * @throws CommitConflictException if another writer meanwhile added rows that may match, or changed
+   *     a file that this changes
+   */
+  public WriteSummary delete(Expr condition) {
+    return change("delete", new ReplaceWhere(condition, Changes.Operation.DELETE), Optional.empty());
+  }
+
+  /**
+   * Packs the small files of each partition, in one commit that changes no row. Concurrent appends
+   * are no conflict.
+   *
+   * @throws CommitConflictException if another writer meanwhile changed a file that this packs
+   */
+  public WriteSummary optimize(OptimizeOptions options) {
+    return change("optimize", new Optimize(options.sortBy()), options.targetFileSize());
+  }
+
+  private WriteSummary change(String name, Intent intent, Optional<Long> targetFileSize) {
+    return lake.fromArrow().write(new FileDatasink(name, intent, context -> access.change(context, targetFileSize)));
+  }
+
+  /**
+   * Lists, or deletes, the files in the table's folder that no retained version needs, and expires
+   * old Iceberg snapshots that no branch or tag holds.
+   */
+  public VacuumSummary vacuum(VacuumOptions options) {
+    try (StoredTable table = access.open()) {
+      return table.vacuum(options);
+    }
+  }
+}

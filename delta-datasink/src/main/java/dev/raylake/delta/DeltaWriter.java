@@ -1,0 +1,91 @@
+package dev.raylake.delta;
+
+import dev.raylake.files.internal.arrow.ArrowImport;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import dev.raylake.files.internal.arrow.ArrowTypes;
+import dev.raylake.files.internal.model.Batch;
+import dev.raylake.api.Block;
+import org.apache.arrow.memory.BufferAllocator;
+import dev.raylake.files.internal.model.Column;
+import dev.raylake.files.internal.arrow.ColumnBlock;
+import dev.raylake.files.internal.model.Cursors;
+import dev.raylake.files.internal.write.DataWriter;
+import dev.raylake.files.internal.write.FileNames;
+import dev.raylake.files.internal.write.FilePlan;
+import java.io.IOException;
+import dev.raylake.api.InvalidInputException;
+import java.util.List;
+import org.apache.arrow.memory.RootAllocator;
+import dev.raylake.files.internal.write.TaskFiles;
+import java.util.UUID;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import dev.raylake.files.internal.write.WrittenFile;
+
+/**
+ * Writes Arrow batches to data files, which no reader sees until its transaction commits them. Not
+ * thread-safe, but each thread may have a writer of its own. Whoever made it closes it.
+ */
+public final class DeltaWriter implements AutoCloseable {
+  private final DataWriter writer;
+  private final UUID write;
+  private final BufferAllocator unused = new RootAllocator();
+
+  /** What a writer wrote. Immutable. */
+  public static final class Files {
+    final TaskFiles written;
+    final UUID write;
+
+    private Files(TaskFiles written, UUID write) {
+      this.written = written;
+      this.write = write;
+    }
+
+    public List<String> locations() {
+      return written.files().stream().map(file -> file.location().toString()).toList();
+    }
+
+    public long rows() {
+      return written.files().stream().mapToLong(WrittenFile::rows).sum();
+    }
+
+    public long bytes() {
+      return written.files().stream().mapToLong(WrittenFile::size).sum();
+    }
+  }
+
+  DeltaWriter(FilePlan plan, UUID write, int index) {
+    this.writer = new DataWriter(plan, new FileNames(write, index));
+    this.write = write;
+  }
+
+  /** Encodes a batch. The caller still owns it. */
+  public void write(VectorSchemaRoot batch) {
+    writer.write(ColumnBlock.of(Block.of(batch), unused));
+  }
+
+  /** Encodes all of a reader's rows, with dictionaries decoded. The caller closes the reader. */
+  public void write(ArrowReader reader) {
+    try {
+      VectorSchemaRoot root = reader.getVectorSchemaRoot();
+      List<Column> columns = ArrowTypes.toColumns(root.getSchema(), reader);
+      writer.write(ColumnBlock.of(columns, new Batch(0, List.of()), unused));
+      while (reader.loadNextBatch()) {
+        Cursors.drain(new ArrowImport(reader).batches(root, columns), batch -> writer.write(ColumnBlock.of(columns, batch, unused)));
+      }
+    } catch (IOException e) {
+      throw new InvalidInputException("Cannot read the Arrow stream: " + e.getMessage(), e);
+    }
+  }
+
+  /** Completes the open files, and returns all that this writer wrote. */
+  public Files finish() {
+    return new Files(writer.finish(), write);
+  }
+
+  /** Discards the files that are not complete. */
+  @Override
+  public void close() {
+    writer.close();
+    unused.close();
+  }
+}

@@ -1,0 +1,149 @@
+package dev.raylake.delta.internal;
+
+import java.util.ArrayList;
+import java.math.BigInteger;
+import dev.raylake.files.internal.model.Bytes;
+import dev.raylake.files.internal.model.Column;
+import dev.raylake.files.internal.model.ColumnStats;
+import dev.raylake.files.internal.read.Constant;
+import dev.raylake.files.internal.model.DataType;
+import dev.raylake.files.internal.scan.Deletes;
+import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
+import dev.raylake.api.InvalidInputException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.raylake.files.internal.model.Kind;
+import java.util.List;
+import dev.raylake.files.internal.scan.ListedFile;
+import dev.raylake.storage.internal.Location;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
+import dev.raylake.files.internal.model.ScalarText;
+import dev.raylake.files.internal.model.Scalars;
+import dev.raylake.files.internal.scan.TableFile;
+
+/** A data file of a Delta table, seen through the table's metadata. Not thread-safe. */
+final class DeltaFile implements ListedFile {
+  /** From this length on, a string maximum may be a mere prefix of the greatest value. */
+  private static final int SHORTEST_CUT = 32;
+  /** Some writers log decimals as doubles, which are exact only below this. */
+  private static final BigInteger EXACT_IN_DOUBLE = BigInteger.TEN.pow(15);
+
+  private final DeltaScan scan;
+  private final AddAction action;
+  private @Nullable JsonNode stats;
+
+  DeltaFile(DeltaScan scan, AddAction action) {
+    this.scan = scan;
+    this.action = action;
+  }
+
+  AddAction action() {
+    return action;
+  }
+
+  private JsonNode stats() {
+    if (stats == null) {
+      try {
+        stats = DeltaLog.JSON.readTree(Objects.toString(action.stats(), "{}"));
+      } catch (JsonProcessingException e) {
+        // Writers have logged NaN without quotes. Statistics are optional.
+        stats = MissingNode.getInstance();
+      }
+    }
+    return stats;
+  }
+
+  @Override
+  public String key() {
+    return action.key();
+  }
+
+  @Override
+  public long size() {
+    return action.size();
+  }
+
+  /** Returns the number of rows, deleted ones included, if it was logged. */
+  @Nullable Long storedRows() {
+    return stats().path("numRecords").isNumber() ? stats().path("numRecords").asLong() : null;
+  }
+
+  long deletedRows() {
+    return action.vector() == null ? 0 : action.vector().getCardinality();
+  }
+
+  @Override
+  public OptionalLong rows() {
+    Long stored = storedRows();
+    return stored == null ? OptionalLong.empty() : OptionalLong.of(stored - deletedRows());
+  }
+
+  @Override
+  public boolean isCountExact() {
+    return storedRows() != null;
+  }
+
+  @Override
+  public boolean hasDeletes() {
+    return action.vector() != null;
+  }
+
+  @Override
+  public Optional<List<@Nullable Object>> partition() {
+    List<@Nullable Object> scalars = new ArrayList<>();
+    scan.partitionColumns().forEach(column -> scalars.add(partitionValue(column)));
+    return Optional.of(scalars);
+  }
+
+  @Nullable Object partitionValue(Column column) {
+    String text = action.partition().containsKey(column.physicalName()) ? action.partition().get(column.physicalName())
+        : action.partition().keySet().stream().filter(column.physicalName()::equalsIgnoreCase).findFirst().map(action.partition()::get).orElse(null);
+    return text == null || text.isEmpty() ? null : ScalarText.parse(column.type(), text)
+        .orElseThrow(() -> new InvalidInputException("The log gives " + action.decodedPath() + " the value '" + text + "' in partition column '" + column.name() + "', which is not a " + column.type() + "."));
+  }
+
+  @Nullable Long nullCount(Column column) {
+    JsonNode count = stats().path("nullCount").path(column.physicalName());
+    return count.isNumber() ? count.asLong() : null;
+  }
+
+  @Override
+  public @Nullable ColumnStats of(Column column) {
+    if (scan.partitionColumns().stream().anyMatch(partition -> partition.name().equals(column.name()))) {
+      return new Constant(column, partitionValue(column)).stats();
+    }
+    return column.kind().isNested() ? null : ColumnStats.partial(storedRows(), nullCount(column), column.kind().isFloating(), bound(column, false), bound(column, true));
+  }
+
+  /** Returns a bound that holds whoever wrote it, or null. */
+  @Nullable Object bound(Column column, boolean upper) {
+    JsonNode node = stats().path(upper ? "maxValues" : "minValues").path(column.physicalName());
+    Kind kind = column.kind();
+    if (!node.isValueNode() || node.isNull() || kind.isBinary() || scan.hasWidenedTypes()) {
+      return null;
+    }
+    // Some writers put a zone on timestamps that have none.
+    Object scalar = ScalarText.parse(kind.isTimestamp() ? DataType.of(Kind.TIMESTAMP) : column.type(), node.asText()).orElse(null);
+    if (scalar == null || (kind == Kind.DECIMAL && Scalars.toDecimal(column.type(), scalar).unscaledValue().abs().compareTo(EXACT_IN_DOUBLE) >= 0)) {
+      return null;
+    } else if (upper && kind.isTimestamp()) {
+      return (Long) scalar + 999;
+    } else if (upper && kind == Kind.STRING && (node.asText().length() >= SHORTEST_CUT || scan.cutsStringsEarly())) {
+      return new ColumnStats(1, 0, 0, null, Bytes.of(node.asText() + " "), 0).truncated(kind, node.asText().codePointCount(0, node.asText().length())).max();
+    }
+    return scalar;
+  }
+
+  @Override
+  public TableFile toRead() {
+    Location root = scan.log().root();
+    DeletionVectorDescriptor vector = action.vector();
+    List<Deletes> deletes = vector == null ? List.of()
+        : List.of(vector.isInline() ? new Deletes.InlineVector(new Bytes(vector.inlineData())) : new Deletes.StoredVector(action.vectorLocation(root).orElseThrow(), vector.getOffset().orElse(0)));
+    return new TableFile(action.location(root), size(), scan.partitionColumns().stream().map(column -> new Constant(column, partitionValue(column))).toList(), true, deletes);
+  }
+}

@@ -1,0 +1,78 @@
+package dev.raylake.iceberg.internal;
+
+import org.apache.iceberg.CatalogProperties;
+import org.apache.iceberg.CatalogUtil;
+import java.nio.file.Files;
+import java.util.HashMap;
+import java.io.IOException;
+import dev.raylake.iceberg.IcebergCatalog;
+import dev.raylake.api.InvalidInputException;
+import org.apache.iceberg.jdbc.JdbcCatalog;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.nio.file.NotDirectoryException;
+import java.util.Optional;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import dev.raylake.storage.internal.PercentEncoding;
+import java.util.Set;
+import dev.raylake.storage.internal.Storage;
+import static java.util.Objects.requireNonNull;
+
+import org.apache.iceberg.catalog.Catalog;
+
+/** Opens a catalog from Iceberg's properties or PyIceberg's. */
+final class CatalogLoader {
+  private static final Pattern SQLITE = Pattern.compile("sqlite(?:\\+\\w+)?:///(.+)", Pattern.DOTALL);
+  private static final Pattern SQL_SERVER = Pattern.compile("(\\w+)(?:\\+\\w+)?://(?:([^:@/]*)(?::([^@]*))?@)?(.+)");
+
+  private CatalogLoader() {}
+
+  /** Returns the file of a catalog on SQLite. */
+  static Optional<Path> sqliteFile(IcebergCatalog catalog) {
+    return Optional.of(SQLITE.matcher(catalog.properties().getOrDefault("uri", ""))).filter(Matcher::matches).map(uri -> Path.of(uri.group(1)).toAbsolutePath());
+  }
+
+  static Catalog load(IcebergCatalog catalog, Storage storage) throws IOException {
+    Map<String, String> properties = new HashMap<>(catalog.properties());
+    String uri = properties.getOrDefault("uri", "");
+    String type = properties.containsKey("catalog-impl") ? "custom" : properties.getOrDefault("type", uri.startsWith("http") ? "rest" : "sql").toLowerCase(Locale.ROOT);
+    if (type.equals("sql") || type.equals("jdbc")) {
+      toJdbc(catalog, properties);
+      JdbcCatalog jdbc = new JdbcCatalog(ignored -> new StorageFileIO(storage), null, true);
+      jdbc.initialize(catalog.name(), properties);
+      return jdbc;
+    } else if (!Set.of("rest", "glue", "custom").contains(type)) {
+      throw new InvalidInputException(catalog + " has the type '" + type + "'. The types are rest, sql, jdbc, glue and unity.");
+    }
+    if (!type.equals("custom")) {
+      properties.put("type", type);
+    }
+    properties.putIfAbsent(CatalogProperties.FILE_IO_IMPL, StorageFileIO.class.getName());
+    return CatalogUtil.buildIcebergCatalog(catalog.name(), properties, null);
+  }
+
+  private static void toJdbc(IcebergCatalog catalog, Map<String, String> properties) throws IOException {
+    if (!properties.containsKey("uri") || !properties.containsKey("warehouse")) {
+      throw new InvalidInputException(catalog + " needs the properties uri and warehouse.");
+    }
+    Optional<Path> file = sqliteFile(catalog);
+    Matcher server = SQL_SERVER.matcher(properties.get("uri"));
+    if (file.isPresent()) {
+      Path folder = requireNonNull(file.get().getParent());
+      if (Files.isRegularFile(folder)) {
+        throw new NotDirectoryException(folder.toString());
+      } else if (!Files.isDirectory(folder)) {
+        Files.createDirectories(folder);
+      }
+      properties.put("uri", "jdbc:sqlite:" + file.get().toUri());
+      // SQLite fails at once when another process writes, unless it is told to wait.
+      properties.putIfAbsent("jdbc.busy_timeout", "60000");
+    } else if (server.matches()) {
+      properties.put("uri", "jdbc:" + server.group(1) + "://" + server.group(4));
+      Optional.ofNullable(server.group(2)).ifPresent(user -> properties.putIfAbsent("jdbc.user", PercentEncoding.decode(user)));
+      Optional.ofNullable(server.group(3)).ifPresent(password -> properties.putIfAbsent("jdbc.password", PercentEncoding.decode(password)));
+    }
+  }
+}

@@ -1,0 +1,197 @@
+package dev.raylake.iceberg.internal;
+
+import org.apache.iceberg.exceptions.AlreadyExistsException;
+import java.util.Arrays;
+import org.apache.iceberg.exceptions.BadRequestException;
+import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.BaseTransaction;
+import java.io.Closeable;
+import org.apache.iceberg.exceptions.CommitFailedException;
+import org.apache.iceberg.exceptions.CommitStateUnknownException;
+import org.apache.iceberg.io.FileIO;
+import java.nio.file.Files;
+import org.apache.iceberg.exceptions.ForbiddenException;
+import java.io.IOException;
+import dev.raylake.iceberg.IcebergCatalog;
+import dev.raylake.iceberg.IcebergConfig;
+import dev.raylake.api.InvalidInputException;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.util.Map;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.exceptions.NoSuchNamespaceException;
+import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.iceberg.exceptions.NotAuthorizedException;
+import org.apache.iceberg.exceptions.NotFoundException;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.iceberg.exceptions.RESTException;
+import dev.raylake.api.RaylakeException;
+import dev.raylake.storage.internal.Retry;
+import dev.raylake.storage.internal.Secrets;
+import org.apache.iceberg.exceptions.ServiceFailureException;
+import org.apache.iceberg.exceptions.ServiceUnavailableException;
+import dev.raylake.storage.internal.Storage;
+import dev.raylake.storage.internal.StorageErrors;
+import org.apache.iceberg.catalog.SupportsNamespaces;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableOperations;
+import java.util.function.UnaryOperator;
+import java.io.UncheckedIOException;
+import org.apache.iceberg.jdbc.UncheckedSQLException;
+import org.apache.iceberg.exceptions.ValidationException;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.types.Types;
+
+/** One name in an open catalog. All calls to the catalog pass here. Whoever opened it closes it. */
+public final class CatalogTable implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(CatalogTable.class);
+
+  private final IcebergCatalog definition;
+  private final TableIdentifier id;
+  private final Storage storage;
+  private final Retry retry;
+  private @Nullable Catalog catalog;
+
+  public CatalogTable(IcebergCatalog definition, String name, Storage storage, IcebergConfig config) {
+    List<String> levels = List.of(name.split("\\.", -1));
+    if (levels.size() < 2 || levels.stream().anyMatch(level -> level.isBlank() || level.matches("(?s).*[/\\\\\\p{Cc}].*"))) {
+      throw new InvalidInputException("'" + name + "' is not an Iceberg table's name. Write NAMESPACE.NAME, without slashes.");
+    }
+    this.definition = definition;
+    this.id = TableIdentifier.of(levels.toArray(String[]::new));
+    this.storage = storage;
+    this.retry = Retry.ofCommits(config);
+    this.catalog = definition.supplied().orElse(null);
+  }
+
+  Storage storage() {
+    return storage;
+  }
+
+  /** Returns the FileIO for a table's metadata. A catalog of the caller's own keeps its own. */
+  FileIO io(TableOperations operations) {
+    return definition.supplied().isPresent() ? operations.io() : new StorageFileIO(storage);
+  }
+
+  private Catalog catalog() throws IOException {
+    if (catalog == null) {
+      catalog = CatalogLoader.load(definition, storage);
+    }
+    return catalog;
+  }
+
+  /** Returns the table as it is now. Looking does not create an embedded catalog. */
+  Optional<TableOperations> load() {
+    if (CatalogLoader.sqliteFile(definition).filter(file -> !Files.exists(file)).isPresent()) {
+      return Optional.empty();
+    }
+    return call(() -> {
+      try {
+        if (!(catalog().loadTable(id) instanceof BaseTable table)) {
+          throw new InvalidInputException(this + " is a metadata table, not one that holds rows.");
+        }
+        return Optional.of(table.operations());
+      } catch (NoSuchTableException | NoSuchNamespaceException e) {
+        return Optional.empty();
+      }
+    });
+  }
+
+  TableOperations require() {
+    return load().orElseThrow(() -> new InvalidInputException("There is no table " + id + " in " + CatalogLoader.sqliteFile(definition).map(file -> "the catalog " + file).orElse("the " + definition) + "."));
+  }
+
+  /** Asks the catalog where a new table would be, and with which default properties. */
+  TableMetadata preview(Map<String, String> properties) {
+    Schema any = new Schema(Types.NestedField.optional(1, "any", Types.LongType.get()));
+    return stage(builder -> builder, any, properties).currentMetadata();
+  }
+
+  /** Starts a table that nobody sees until its operations commit. */
+  BaseTransaction stage(UnaryOperator<Catalog.TableBuilder> shape, Schema schema, Map<String, String> properties) {
+    return call(() -> {
+      Catalog.TableBuilder builder = shape.apply(catalog().buildTable(id, schema).withProperties(properties));
+      try {
+        return (BaseTransaction) builder.createTransaction();
+      } catch (NoSuchNamespaceException e) {
+        createNamespace();
+        return (BaseTransaction) builder.createTransaction();
+      }
+    });
+  }
+
+  void createNamespace() {
+    call(() -> {
+      if (catalog() instanceof SupportsNamespaces namespaces) {
+        for (int depth = 1; depth <= id.namespace().length(); depth++) {
+          Namespace level = Namespace.of(Arrays.copyOf(id.namespace().levels(), depth));
+          try {
+            if (!namespaces.namespaceExists(level)) {
+              namespaces.createNamespace(level);
+            }
+          } catch (AlreadyExistsException e) {
+            // Another writer was first.
+          }
+        }
+      }
+      return true;
+    });
+  }
+
+  /** Repeats a call while its failure may pass, and gives the failure in the user's terms. */
+  <T> T call(Retry.Call<T> call) {
+    try {
+      return retry.call(CatalogTable::mayPass, call);
+    } catch (IOException e) {
+      throw StorageErrors.cannot("use " + this, e);
+    } catch (AlreadyExistsException | CommitFailedException e) {
+      throw e;
+    } catch (RuntimeException e) {
+      throw translate(e);
+    }
+  }
+
+  static boolean mayPass(Throwable failure) {
+    return failure instanceof CommitStateUnknownException || failure instanceof ServiceFailureException || failure instanceof ServiceUnavailableException
+        || (failure instanceof RESTException && (failure.getCause() instanceof IOException || String.valueOf(failure.getMessage()).contains("code: 429")))
+        || failure instanceof UncheckedSQLException;
+  }
+
+  RaylakeException translate(RuntimeException failure) {
+    if (failure instanceof RaylakeException known) {
+      return known;
+    } else if (failure instanceof UncheckedIOException io) {
+      return StorageErrors.cannot("use " + this, requireNonNull(io.getCause()));
+    }
+    String reasons = Retry.causes(failure).map(Throwable::getMessage).filter(Objects::nonNull).distinct().collect(joining(": "));
+    String message = "Cannot use " + this + ": " + Secrets.hide(reasons.isEmpty() ? failure.toString() : reasons, definition.properties());
+    boolean usersFault = failure instanceof IllegalArgumentException || failure instanceof ValidationException || failure instanceof UnsupportedOperationException || failure instanceof NotFoundException
+        || failure instanceof NotAuthorizedException || failure instanceof ForbiddenException || failure instanceof BadRequestException;
+    Throwable cause = message.contains(Secrets.HIDDEN) ? new RaylakeException(failure.getClass().getName()) : failure;
+    return usersFault ? new InvalidInputException(message, cause) : new RaylakeException(message, cause);
+  }
+
+  @Override
+  public void close() {
+    if (definition.supplied().isEmpty() && catalog instanceof Closeable opened) {
+      try {
+        opened.close();
+      } catch (IOException | RuntimeException e) {
+        LOG.debug("Cannot close {}", definition, e);
+      }
+    }
+  }
+
+  @Override
+  public String toString() {
+    return "the Iceberg table " + id;
+  }
+}

@@ -1,0 +1,56 @@
+package dev.raylake.iceberg.internal;
+
+import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.LocationProvider;
+import org.apache.iceberg.LocationProviders;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableOperations;
+
+/** A table's metadata in memory. Iceberg's own operations commit to it, and so become one commit. */
+final class Draft implements TableOperations {
+  private final TableOperations paths;
+  private final FileIO io;
+  private TableMetadata current;
+
+  Draft(TableOperations real, TableMetadata start, FileIO io) {
+    this.paths = real.temp(start);
+    this.current = start;
+    this.io = io;
+  }
+
+  Table table() {
+    return new BaseTable(this, "table", report -> {});
+  }
+
+  @Override
+  public TableMetadata current() {
+    return current;
+  }
+
+  @Override
+  public TableMetadata refresh() {
+    return current;
+  }
+
+  @Override
+  public void commit(TableMetadata base, TableMetadata next) {
+    current = next;
+  }
+
+  @Override
+  public FileIO io() {
+    return io;
+  }
+
+  @Override
+  public String metadataFileLocation(String fileName) {
+    return paths.metadataFileLocation(fileName);
+  }
+
+  @Override
+  public LocationProvider locationProvider() {
+    return LocationProviders.locationsFor(current.location(), current.properties());
+  }
+}

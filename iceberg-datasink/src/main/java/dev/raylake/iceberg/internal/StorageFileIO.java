@@ -1,0 +1,173 @@
+package dev.raylake.iceberg.internal;
+
+import org.apache.iceberg.io.FileIO;
+import java.io.IOException;
+import dev.raylake.storage.internal.Location;
+import java.util.Map;
+import java.nio.file.NoSuchFileException;
+import org.apache.iceberg.exceptions.NotFoundException;
+import org.apache.iceberg.io.OutputFile;
+import dev.raylake.storage.internal.PendingFile;
+import org.apache.iceberg.io.PositionOutputStream;
+import dev.raylake.storage.internal.RangeStream;
+import dev.raylake.storage.internal.Retry;
+import org.apache.iceberg.io.SeekableInputStream;
+import dev.raylake.storage.internal.Storage;
+import java.io.UncheckedIOException;
+
+import org.apache.iceberg.io.InputFile;
+
+/** Gives Iceberg its metadata files through {@link Storage}, so that it needs no Hadoop. */
+public final class StorageFileIO implements FileIO {
+  private final Storage storage;
+
+  /** For Iceberg's loader, which needs some FileIO before Raylake sets its own. */
+  public StorageFileIO() {
+    this(Storage.local());
+  }
+
+  public StorageFileIO(Storage storage) {
+    this.storage = storage;
+  }
+
+  @Override
+  public Map<String, String> properties() {
+    return Map.of();
+  }
+
+  private static <T> T unchecked(String path, Retry.Call<T> call) {
+    try {
+      return call.run();
+    } catch (NoSuchFileException e) {
+      throw new NotFoundException(e, "%s does not exist", path);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Override
+  public InputFile newInputFile(String path) {
+    Location location = Location.parseVerbatim(path);
+    return new InputFile() {
+      @Override
+      public long getLength() {
+        return unchecked(path, () -> storage.stat(location).orElseThrow(() -> new NoSuchFileException(path)).size());
+      }
+
+      @Override
+      public SeekableInputStream newStream() {
+        return seekable(path, new RangeStream(unchecked(path, () -> storage.open(location))));
+      }
+
+      @Override
+      public String location() {
+        return path;
+      }
+
+      @Override
+      public boolean exists() {
+        return unchecked(path, () -> storage.stat(location).isPresent());
+      }
+    };
+  }
+
+  private static SeekableInputStream seekable(String path, RangeStream in) {
+    return new SeekableInputStream() {
+      @Override
+      public long getPos() {
+        return in.position();
+      }
+
+      @Override
+      public void seek(long position) {
+        in.seek(position);
+      }
+
+      @Override
+      public int read() {
+        return unchecked(path, in::read);
+      }
+
+      @Override
+      public int read(byte[] into, int offset, int length) {
+        return unchecked(path, () -> in.read(into, offset, length));
+      }
+
+      @Override
+      public void close() throws IOException {
+        in.close();
+      }
+    };
+  }
+
+  @Override
+  public OutputFile newOutputFile(String path) {
+    return new OutputFile() {
+      /** Iceberg's names are unique, so there is nothing to guard by creating only if absent. */
+      @Override
+      public PositionOutputStream create() {
+        return createOrOverwrite();
+      }
+
+      @Override
+      public PositionOutputStream createOrOverwrite() {
+        return new PublishOnClose(unchecked(path, () -> storage.createOrReplace(Location.parseVerbatim(path))));
+      }
+
+      @Override
+      public String location() {
+        return path;
+      }
+
+      @Override
+      public InputFile toInputFile() {
+        return newInputFile(path);
+      }
+    };
+  }
+
+  @Override
+  public void deleteFile(String path) {
+    Location location = Location.parseVerbatim(path);
+    unchecked(path, () -> {
+      storage.delete(location, location.parent());
+      return true;
+    });
+  }
+
+  private static final class PublishOnClose extends PositionOutputStream {
+    private final PendingFile file;
+    private long position;
+    private boolean closed;
+
+    PublishOnClose(PendingFile file) {
+      this.file = file;
+    }
+
+    @Override
+    public long getPos() {
+      return position;
+    }
+
+    @Override
+    public void write(int value) throws IOException {
+      write(new byte[] {(byte) value}, 0, 1);
+    }
+
+    @Override
+    public void write(byte[] bytes, int offset, int length) throws IOException {
+      file.write(bytes, offset, length);
+      position += length;
+    }
+
+    @Override
+    public void close() throws IOException {
+      if (!closed) {
+        closed = true;
+        try (file) {
+          file.publish();
+        }
+      }
+    }
+  }
+}

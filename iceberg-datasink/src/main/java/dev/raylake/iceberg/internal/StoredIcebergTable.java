@@ -1,0 +1,153 @@
+package dev.raylake.iceberg.internal;
+
+import dev.raylake.api.CommitConflictException;
+import org.apache.iceberg.exceptions.CommitFailedException;
+import java.util.Comparator;
+import java.util.function.Consumer;
+import org.apache.iceberg.ContentFile;
+import dev.raylake.files.internal.scan.Description;
+import org.apache.iceberg.ExpireSnapshots;
+import org.apache.iceberg.io.FileIO;
+import java.util.HashSet;
+import java.io.IOException;
+import java.time.Instant;
+import dev.raylake.api.InvalidInputException;
+import java.util.List;
+import dev.raylake.storage.internal.Location;
+import org.apache.iceberg.ManifestContent;
+import org.apache.iceberg.ManifestFile;
+import org.apache.iceberg.ManifestFiles;
+import org.apache.iceberg.ManifestReader;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Predicate;
+import java.util.Set;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotRef;
+import dev.raylake.files.internal.change.StoredTable;
+import dev.raylake.api.TableCommit;
+import dev.raylake.api.TableDescription;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableMetadataParser;
+import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.TableProperties;
+import dev.raylake.api.TableVersion;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.io.UncheckedIOException;
+import dev.raylake.files.internal.change.Vacuum;
+import dev.raylake.api.VacuumOptions;
+import dev.raylake.api.VacuumSummary;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import org.apache.iceberg.Schema;
+
+/** Reads and cleans an existing Iceberg table. It takes over {@code source}. */
+public record StoredIcebergTable(CatalogTable source) implements StoredTable {
+
+  private Draft open() {
+    TableOperations real = source.require();
+    return new Draft(real, real.current(), source.io(real));
+  }
+
+  @Override
+  public IcebergScan scan(TableVersion version) {
+    Draft draft = open();
+    TableMetadata table = draft.current();
+    Optional<SnapshotRef> ref = version.reference().map(name -> Optional.ofNullable(table.ref(name)).orElseThrow(() -> missing("branch or tag '" + name + "'. It has: " + String.join(", ", new TreeSet<>(table.refs().keySet())))));
+    Optional<Long> id = version.number().or(() -> ref.map(SnapshotRef::snapshotId)).or(() -> version.time().map(time ->
+        table.snapshotLog().stream().filter(entry -> entry.timestampMillis() <= time.toEpochMilli()).reduce((earlier, later) -> later).orElseThrow(() -> missing("snapshot as old as " + time)).snapshotId()));
+    Snapshot snapshot = id.isEmpty() ? table.currentSnapshot() : Optional.ofNullable(table.snapshot(id.get())).orElseThrow(() -> missing("snapshot " + id.get()));
+    // A branch has the table's schema; a tag and a snapshot have the one of their time.
+    boolean present = id.isEmpty() || ref.filter(SnapshotRef::isBranch).isPresent() || snapshot.schemaId() == null;
+    Schema schema = present ? table.schema() : requireNonNull(table.schemasById().get(snapshot.schemaId()));
+    return new IcebergScan(source, draft, snapshot, schema);
+  }
+
+  private InvalidInputException missing(String what) {
+    return new InvalidInputException("In " + source + " there is no " + what + ".");
+  }
+
+  @Override
+  public TableDescription describe(TableVersion version) {
+    IcebergScan scan = scan(version);
+    TableMetadata table = scan.draft().current();
+    Map<String, String> properties = new TreeMap<>(table.properties());
+    properties.put(TableProperties.FORMAT_VERSION, Integer.toString(table.formatVersion()));
+    return new Description(table.location(), scan.snapshot() == null ? OptionalLong.empty() : OptionalLong.of(scan.snapshot().snapshotId()), scan.columns(),
+        PartitionTerms.format(PartitionTerms.of(table.spec(), table.schema())), properties, Description.Totals.of(scan));
+  }
+
+  @Override
+  public List<TableCommit> history(int limit) {
+    return open().current().snapshots().stream().sorted(Comparator.comparingLong(Snapshot::sequenceNumber).thenComparingLong(Snapshot::timestampMillis).reversed()).limit(limit)
+        .<TableCommit>map(snapshot -> new dev.raylake.files.internal.scan.HistoryEntry(snapshot.snapshotId(), Instant.ofEpochMilli(snapshot.timestampMillis()), Objects.toString(snapshot.operation(), ""), new TreeMap<>(Objects.requireNonNullElse(snapshot.summary(), Map.of())))).toList();
+  }
+
+  @Override
+  public VacuumSummary vacuum(VacuumOptions options) {
+    Location root = Location.parseVerbatim(open().current().location());
+    Vacuum vacuum = new Vacuum(source.storage(), root, options);
+    for (int attempt = 1; ; attempt++) {
+      TableOperations real = source.require();
+      TableMetadata before = real.current();
+      Draft draft = new Draft(real, before, source.io(real));
+      try {
+        draft.table().expireSnapshots().expireOlderThan(vacuum.cutoff().toEpochMilli() + 1).cleanupLevel(ExpireSnapshots.CleanupLevel.NONE).commit();
+        int expired = before.snapshots().size() - draft.current().snapshots().size();
+        Predicate<String> owned = ownedFiles(vacuum, before, draft.io());
+        if (options.execute() && expired > 0) {
+          real.commit(before, draft.current());
+        }
+        // A REST catalog may have merged the expiry with a commit that came between.
+        forEachPath(options.execute() ? source.require().current() : draft.current(), draft.io(), vacuum::keep);
+        return vacuum.run(owned, expired);
+      } catch (CommitFailedException lost) {
+        if (attempt == 20) {
+          throw new CommitConflictException("Other writers kept committing to " + source + " first. Nothing was deleted.");
+        }
+      } catch (RuntimeException e) {
+        throw source.translate(e);
+      }
+    }
+  }
+
+  /** Where a renamed or dropped table shares the folder, only files that were ours are removed. */
+  private static Predicate<String> ownedFiles(Vacuum vacuum, TableMetadata table, FileIO io) {
+    Set<String> known = table.previousFiles().stream().map(entry -> Location.parseVerbatim(entry.file()).name()).collect(toSet());
+    boolean shared = vacuum.listed().stream().map(dev.raylake.storage.internal.FileInfo::location).filter(file -> file.name().endsWith(".metadata.json") && !known.contains(file.name()))
+        .anyMatch(file -> !Objects.equals(TableMetadataParser.read(io, file.toString()).uuid(), table.uuid()));
+    if (!shared) {
+      return path -> true;
+    }
+    Set<String> ours = new HashSet<>();
+    forEachPath(table, io, path -> ours.add(Location.parseVerbatim(path).name()));
+    return path -> ours.contains(path.substring(path.lastIndexOf('/') + 1));
+  }
+
+  private static void forEachPath(TableMetadata table, FileIO io, Consumer<String> action) {
+    table.statisticsFiles().forEach(file -> action.accept(file.path()));
+    table.partitionStatisticsFiles().forEach(file -> action.accept(file.path()));
+    Set<ManifestFile> manifests = new HashSet<>();
+    for (Snapshot snapshot : table.snapshots()) {
+      Optional.ofNullable(snapshot.manifestListLocation()).ifPresent(action);
+      manifests.addAll(snapshot.allManifests(io));
+    }
+    for (ManifestFile manifest : manifests) {
+      action.accept(manifest.path());
+      try (ManifestReader<? extends ContentFile<?>> files = manifest.content() == ManifestContent.DATA ? ManifestFiles.read(manifest, io, table.specsById()) : ManifestFiles.readDeleteManifest(manifest, io, table.specsById())) {
+        files.forEach(file -> action.accept(file.location()));
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    source.close();
+  }
+}

@@ -1,0 +1,62 @@
+package dev.raylake.storage.internal;
+
+import java.time.Duration;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.util.Objects;
+import java.util.function.Predicate;
+import dev.raylake.api.RetryConfig;
+import java.io.Serializable;
+import java.util.stream.Stream;
+
+import dev.failsafe.Failsafe;
+import dev.failsafe.FailsafeException;
+import dev.failsafe.RetryPolicy;
+
+/** The one way in which remote calls are repeated. */
+public record Retry(int attempts, Duration maxBackoff, List<String> extraErrors) implements Serializable {
+  public static final Retry DEFAULT = new Retry(10, Duration.ofSeconds(32), List.of());
+
+  private static final Logger LOG = LoggerFactory.getLogger(Retry.class);
+  private static final long FIRST_BACKOFF_MILLIS = 200;
+
+  /** A call that may be repeated. */
+  public interface Call<T> {
+    T run() throws IOException;
+  }
+
+  public static Retry ofCommits(RetryConfig config) {
+    return new Retry(config.commitMaxAttempts(), config.commitMaxBackoff(), config.retriedErrors());
+  }
+
+  public static Retry ofFiles(RetryConfig config) {
+    return new Retry(config.fileWriteMaxAttempts(), config.fileWriteMaxBackoff(), config.retriedErrors());
+  }
+
+  /** Repeats a call while its failure may pass. When attempts run out, it throws the last failure. */
+  public <T> T call(Predicate<Throwable> mayPass, Call<T> call) throws IOException {
+    RetryPolicy<T> policy = RetryPolicy.<T>builder()
+        .handleIf(failure -> mayPass.test(failure) || isExtra(failure))
+        .withMaxAttempts(attempts)
+        .withDelayFn(context -> Backoff.delay(Duration.ofMillis(FIRST_BACKOFF_MILLIS), context.getAttemptCount(), maxBackoff))
+        .onRetry(event -> LOG.info("Trying again after: {}", String.valueOf(event.getLastException())))
+        .build();
+    try {
+      return Failsafe.with(policy).get(call::run);
+    } catch (FailsafeException e) {
+      throw e.getCause() instanceof IOException cause ? cause : new InterruptedIOException("interrupted");
+    }
+  }
+
+  private boolean isExtra(Throwable failure) {
+    return causes(failure).anyMatch(cause -> extraErrors.stream().anyMatch(cause.toString()::contains));
+  }
+
+  /** Returns a failure and its causes. */
+  public static Stream<Throwable> causes(Throwable failure) {
+    return Stream.iterate(failure, Objects::nonNull, Throwable::getCause).limit(20);
+  }
+}

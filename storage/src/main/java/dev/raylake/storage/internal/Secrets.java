@@ -1,0 +1,28 @@
+package dev.raylake.storage.internal;
+
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** Keeps the values of secret settings out of text that people see. */
+public final class Secrets {
+  public static final String HIDDEN = "[hidden]";
+
+  private static final Pattern SECRET_KEY = Pattern.compile("(?i)secret|token$|token\\.|password|credential$|sas|account.?key|access.?key$|authorization|connection.?string");
+  private static final Pattern IN_URL = Pattern.compile("(?i)(?<=[?&;](?:sig|password|x-amz-signature|x-amz-security-token|access_token)=)[^&;\\s\"]+");
+
+  private Secrets() {}
+
+  public static boolean isSecret(String key) {
+    return SECRET_KEY.matcher(key).find();
+  }
+
+  public static String hide(String text, Map<String, String> settings) {
+    String hidden = IN_URL.matcher(text).replaceAll(HIDDEN);
+    for (Map.Entry<String, String> setting : settings.entrySet()) {
+      if (isSecret(setting.getKey()) && setting.getValue().length() > 3) {
+        hidden = hidden.replace(setting.getValue(), HIDDEN);
+      }
+    }
+    return hidden;
+  }
+}

@@ -1,0 +1,52 @@
+package dev.raylake.files.internal.change;
+
+import dev.raylake.files.internal.model.Column;
+import java.util.List;
+import dev.raylake.files.internal.scan.ListedFile;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.Set;
+import dev.raylake.files.internal.write.WrittenFile;
+import static java.util.stream.Collectors.toSet;
+
+/**
+ * What one commit does.
+ *
+ * @param schema the table's columns afterwards; none if neither table nor data gave any
+ * @param removed the files that go; unused by {@code OVERWRITE}, which removes all
+ * @param concerns whether a file that another writer added meanwhile makes these changes wrong
+ * @param parameters what the table's history shows
+ */
+public record Changes(Operation operation, List<Column> schema, List<WrittenFile> added, List<ListedFile> removed, Predicate<ListedFile> concerns, Map<String, String> parameters) {
+
+  /** The kinds of commit. */
+  public enum Operation {
+    APPEND, OVERWRITE, OVERWRITE_PARTITIONS, OVERWRITE_WHERE, UPSERT, DELETE, OPTIMIZE;
+
+    public boolean changesExistingRows() {
+      return this != APPEND && this != OPTIMIZE;
+    }
+
+    /** Returns whether rows may move from one file to another. */
+    public boolean rewritesFiles() {
+      return compareTo(OVERWRITE_WHERE) >= 0;
+    }
+  }
+
+  public static Changes append(List<Column> schema, List<WrittenFile> added) {
+    return new Changes(Operation.APPEND, schema, added, List.of(), file -> false, Map.of());
+  }
+
+  public static Changes overwrite(List<Column> schema, List<WrittenFile> added) {
+    return new Changes(Operation.OVERWRITE, schema, added, List.of(), file -> true, Map.of());
+  }
+
+  /** Returns whether an existing table would stay as it is. */
+  public boolean isEmpty() {
+    return operation != Operation.OVERWRITE && added.isEmpty() && removed.isEmpty();
+  }
+
+  public Set<String> removedKeys() {
+    return removed.stream().map(ListedFile::key).collect(toSet());
+  }
+}

@@ -1,0 +1,166 @@
+package dev.raylake.files.internal.change;
+
+import dev.raylake.files.internal.arrow.ArrowTypes;
+import dev.raylake.api.Block;
+import dev.raylake.files.internal.model.Column;
+import dev.raylake.files.internal.arrow.ColumnBlock;
+import dev.raylake.files.internal.write.DataWriter;
+import dev.raylake.api.Datasink;
+import dev.raylake.api.Expr;
+import dev.raylake.files.internal.write.FileNames;
+import dev.raylake.files.internal.write.FilePlan;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import dev.raylake.api.InvalidInputException;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.raylake.files.internal.schema.SchemaRules;
+import dev.raylake.files.internal.schema.SchemaUnion;
+import java.util.Set;
+import dev.raylake.files.internal.write.Sweeper;
+import dev.raylake.files.internal.write.TableWrite;
+import dev.raylake.api.TaskContext;
+import dev.raylake.files.internal.write.TaskFiles;
+import java.util.UUID;
+import dev.raylake.api.WriteContext;
+import dev.raylake.api.WriteResult;
+import dev.raylake.api.WriteSummary;
+import dev.raylake.files.internal.write.WrittenFile;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+/** The write protocol, for every format: plan, write in tasks, settle the schema, commit. */
+public final class FileDatasink implements Datasink<TaskFiles> {
+  private static final Logger LOG = LoggerFactory.getLogger(FileDatasink.class);
+  private static final int MAX_SCHEMA_ROUNDS = 3;
+
+  private final String name;
+  private final @Nullable Expr required;
+  private @Nullable FilePlan plan;
+  private @Nullable UUID write;
+
+  private final transient Intent intent;
+  private final transient Function<WriteContext, TableWrite> opener;
+  private final transient PhaseClock clock = new PhaseClock();
+  private transient @Nullable TableWrite table;
+  private transient @Nullable WriteSummary summary;
+  private transient int retries;
+
+  public FileDatasink(String name, Intent intent, Function<WriteContext, TableWrite> opener) {
+    this.name = name;
+    this.intent = intent;
+    this.opener = opener;
+    this.required = intent.requiredOfNewRows().orElse(null);
+  }
+
+  @Override
+  public String name() {
+    return name;
+  }
+
+  /** Returns the summary of the write, which must have succeeded. */
+  public WriteSummary summary() {
+    return requireNonNull(summary);
+  }
+
+  @Override
+  public void onWriteStart(WriteContext context) {
+    write = context.writeUuid();
+    TableWrite opened = opener.apply(context);
+    table = opened;
+    Optional<TableWrite.Outcome> done = opened.alreadyDone();
+    if (done.isPresent()) {
+      summary = Summary.unchanged(done.get().version(), clock.end("plan"));
+      context.skipTasks();
+      return;
+    }
+    FilePlan first = opened.plan().withIncoming(SchemaUnion.of(List.of(), context.schema().map(ArrowTypes::toColumns).orElse(List.of())));
+    opened.requireAllowed(intent.operation());
+    List<Column> schema = first.resolve(first.incoming());
+    if (!schema.isEmpty()) {
+      opened.check(schema);
+      intent.check(opened, schema, first.incoming());
+    }
+    plan = first;
+    clock.end("plan");
+  }
+
+  @Override
+  public TaskFiles write(Iterable<Block> blocks, TaskContext context) {
+    try (DataWriter writer = new DataWriter(requireNonNull(plan), new FileNames(requireNonNull(write), context.taskIndex()), required)) {
+      for (Block block : blocks) {
+        writer.write(ColumnBlock.of(block, context.allocator()));
+      }
+      return writer.finish();
+    }
+  }
+
+  @Override
+  public void onTaskRetry(int taskIndex, WriteContext context) {
+    retries++;
+    sweeper().removeTask(taskIndex);
+  }
+
+  @Override
+  public void onWriteComplete(WriteResult<TaskFiles> result, WriteContext context) {
+    TableWrite opened = requireNonNull(table);
+    if (summary == null) {
+      boolean checked = !requireNonNull(plan).incoming().isEmpty();
+      List<Column> schema = settleSchema(result, opened);
+      List<WrittenFile> files = result.taskResults().stream().flatMap(task -> task.files().stream()).toList();
+      clock.end("write");
+      if (!checked && !files.isEmpty()) {
+        intent.check(opened, schema, plan.incoming());
+      }
+      Rewriter rewriter = new Rewriter(opened, plan, schema, context, result.taskResults().size());
+      Intent.Planned planned = (schema.isEmpty() && intent.operation() != Changes.Operation.OVERWRITE ? new Intent.Append() : intent).plan(rewriter, files);
+      retries += rewriter.retries();
+      clock.end("rewrite");
+      List<WrittenFile> added = planned.changes().added();
+      sweeper().requireStillThere(added);
+      TableWrite.Outcome outcome = opened.commit(planned.changes());
+      summary = Summary.of(outcome, files, planned, retries, clock.end("commit"));
+      if (retries > 0 || (!outcome.committed() && !added.isEmpty())) {
+        sweeper().removeAllBut(outcome.committed() ? added : List.of());
+      }
+    }
+    LOG.info("{}: {}", name, summary);
+    opened.close();
+  }
+
+  /** Widens the plan to all rows that were written, and reruns the tasks that it outgrew. */
+  private List<Column> settleSchema(WriteResult<TaskFiles> result, TableWrite opened) {
+    for (int round = 0; round < MAX_SCHEMA_ROUNDS; round++) {
+      List<TaskFiles> tasks = result.taskResults();
+      boolean anyRows = tasks.stream().anyMatch(task -> !task.files().isEmpty());
+      FilePlan widened = requireNonNull(plan).withIncoming(tasks.stream().filter(task -> !anyRows || !task.files().isEmpty()).map(TaskFiles::incoming).reduce(plan.incoming(), SchemaUnion::of));
+      plan = widened;
+      // No rows are no reason to change a table's schema.
+      List<Column> schema = widened.resolve(anyRows || widened.rules().existing().isEmpty() ? widened.incoming() : List.of());
+      Set<Integer> outgrown = IntStream.range(0, tasks.size())
+          .filter(i -> !tasks.get(i).files().stream().map(WrittenFile::schema).distinct().allMatch(written -> opened.allowsMissingColumns() ? SchemaRules.fits(written, schema) : written.equals(schema)))
+          .boxed().collect(toSet());
+      if (outgrown.isEmpty()) {
+        return schema;
+      }
+      result.rerun(outgrown);
+    }
+    throw new InvalidInputException("The data has other columns each time that it is read. A function must give the same schema for the same rows.");
+  }
+
+  @Override
+  public void onWriteFailed(Throwable failure, WriteContext context) {
+    try (TableWrite opened = table) {
+      if (opened != null && plan != null && !opened.mayHaveCommitted()) {
+        sweeper().removeAll();
+      }
+    }
+  }
+
+  private Sweeper sweeper() {
+    return new Sweeper(requireNonNull(plan), requireNonNull(write));
+  }
+}

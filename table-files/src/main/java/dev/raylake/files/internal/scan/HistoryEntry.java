@@ -1,0 +1,8 @@
+package dev.raylake.files.internal.scan;
+
+import java.time.Instant;
+import java.util.Map;
+import dev.raylake.api.TableCommit;
+
+/** One commit, as users see it. */
+public record HistoryEntry(long version, Instant time, String operation, Map<String, String> details) implements TableCommit {}

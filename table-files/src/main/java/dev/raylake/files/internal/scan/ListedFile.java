@@ -1,0 +1,29 @@
+package dev.raylake.files.internal.scan;
+
+import dev.raylake.files.internal.filter.Filter;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** A data file as the table's metadata lists it, on the driver. */
+public interface ListedFile extends Filter.Summary {
+  /** Returns what tells this file, with its deletion vector, from all others. */
+  String key();
+
+  long size();
+
+  /** Returns the rows that are not deleted, as far as the metadata tells. */
+  OptionalLong rows();
+
+  /** Returns whether {@link #rows} is exact. */
+  boolean isCountExact();
+
+  boolean hasDeletes();
+
+  /** Returns its partition's scalars, or empty if it was written under another partitioning. */
+  Optional<List<@Nullable Object>> partition();
+
+  /** Refuses a file that Raylake cannot read right. */
+  TableFile toRead();
+}

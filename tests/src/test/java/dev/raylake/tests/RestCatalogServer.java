@@ -1,0 +1,74 @@
+package dev.raylake.tests;
+
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.io.IOException;
+import dev.raylake.iceberg.IcebergCatalog;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.Map;
+import java.nio.file.Path;
+import java.io.PrintWriter;
+import java.util.Queue;
+import dev.raylake.storage.internal.Storage;
+import dev.raylake.iceberg.internal.StorageFileIO;
+import java.io.Writer;
+
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import jakarta.servlet.http.HttpServletResponseWrapper;
+import org.apache.iceberg.jdbc.JdbcCatalog;
+import org.apache.iceberg.rest.RESTCatalogAdapter;
+import org.apache.iceberg.rest.RESTCatalogServlet;
+import org.eclipse.jetty.ee10.servlet.ServletContextHandler;
+import org.eclipse.jetty.ee10.servlet.ServletHolder;
+import org.eclipse.jetty.server.Server;
+
+/** Iceberg's own REST catalog server, on loopback, which can be told to spoil answers. */
+final class RestCatalogServer implements AutoCloseable {
+  /** The statuses that the next commits get, after they were applied. */
+  final Queue<Integer> spoiledAnswers = new ConcurrentLinkedQueue<>();
+  /** Whether the server goes down once it has spoiled an answer. */
+  volatile boolean thenDown;
+  volatile boolean down;
+
+  private final Server server = new Server(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+  private final JdbcCatalog backend;
+
+  RestCatalogServer(Path folder, String warehouse, Storage storage) throws Exception {
+    backend = new JdbcCatalog(ignored -> new StorageFileIO(storage), null, true);
+    backend.initialize("backend", Map.of("uri", "jdbc:sqlite:" + folder.resolve("rest.db"), "warehouse", warehouse, "jdbc.busy_timeout", "60000"));
+    ServletContextHandler context = new ServletContextHandler();
+    context.addServlet(new ServletHolder(new RESTCatalogServlet(new RESTCatalogAdapter(backend)) {
+      @Override
+      protected void service(HttpServletRequest request, HttpServletResponse response) throws jakarta.servlet.ServletException, IOException {
+        Integer status = down ? (Integer) 503 : request.getMethod().equals("POST") && request.getRequestURI().matches(".*/tables/[^/]+") ? spoiledAnswers.poll() : null;
+        if (status == null) {
+          super.service(request, response);
+          return;
+        } else if (!down) {
+          super.service(request, new HttpServletResponseWrapper(response) {
+            @Override
+            public PrintWriter getWriter() {
+              return new PrintWriter(Writer.nullWriter());
+            }
+          });
+          down = thenDown;
+        }
+        response.setStatus(status);
+        response.getWriter().print("{\"error\":{\"message\":\"spoiled\",\"type\":\"Spoiled\",\"code\":" + status + "}}");
+      }
+    }), "/*");
+    server.setHandler(context);
+    server.start();
+  }
+
+  IcebergCatalog catalog() {
+    return IcebergCatalog.of("rest", Map.of("type", "rest", "uri", "http://127.0.0.1:" + server.getURI().getPort(), "rest.client.max-retries", "1"));
+  }
+
+  @Override
+  public void close() throws Exception {
+    server.stop();
+    backend.close();
+  }
+}
