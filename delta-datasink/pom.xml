@@ -32,5 +32,9 @@
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.raylake</groupId>
+      <artifactId>raylake-catalog</artifactId>
+    </dependency>
   </dependencies>
 </project>

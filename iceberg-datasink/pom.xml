@@ -35,5 +35,9 @@
       <scope>test</scope>
       <type>test-jar</type>
     </dependency>
+    <dependency>
+      <groupId>dev.raylake</groupId>
+      <artifactId>raylake-catalog</artifactId>
+    </dependency>
   </dependencies>
 </project>

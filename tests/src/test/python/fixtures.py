@@ -49,11 +49,12 @@ def all_types(path):
     inner = pa.struct(
         [("a", pa.list_(pa.list_(pa.int32()))), ("m", pa.map_(pa.string(), pa.int64()))]
     )
+    # PyIceberg reads a null list of structs as empty, so only Spark is asked about that.
     columns["nested"] = pa.array(
         [
             [None, {"a": None, "m": None}, {"a": [None, [], [None, 1]], "m": [("k", None)]}],
             [],
-            None,
+            [None],
         ],
         pa.list_(inner),
     )

@@ -65,8 +65,16 @@ def comparable(kind):
     return kind
 
 
+def as_numbers(kind):
+    """Returns the type with its timestamps as numbers, since Python's end at the year 9999."""
+    if pa.types.is_struct(kind):
+        return pa.struct([(field.name, as_numbers(field.type)) for field in kind])
+    return pa.int64() if pa.types.is_timestamp(kind) else kind
+
+
 def counted(data, names):
-    columns = [data[name].cast(comparable(data[name].type)).to_pylist() for name in names]
+    columns = [data[name].cast(comparable(data[name].type)) for name in names]
+    columns = [column.cast(as_numbers(column.type)).to_pylist() for column in columns]
     return Counter(map(repr, zip(*columns, strict=True)))
 
 

@@ -175,7 +175,7 @@ public final class Dataset {
    * @throws CommitUnknownException if storage failed so that the commit may or may not have landed
    */
   public WriteSummary writeDelta(String table, DeltaWriteOptions options) {
-    TableAccess.Delta access = new TableAccess.Delta(table, lake.options().storageOptions());
+    TableAccess.Delta access = new TableAccess.Delta(table, options.catalog(), lake.options()::storageOptions);
     return write(new FileDatasink("writeDelta", Intent.of(options), context -> access.write(context, options)));
   }
 
@@ -189,7 +189,7 @@ public final class Dataset {
    * missing. It has the guarantees and exceptions of {@link #writeDelta(String, DeltaWriteOptions)}.
    */
   public WriteSummary writeIceberg(String table, IcebergWriteOptions options) {
-    TableAccess.Iceberg access = new TableAccess.Iceberg(table, options.catalog(), lake.options().storageOptions());
+    TableAccess.Iceberg access = new TableAccess.Iceberg(table, options.catalog(), lake.options()::storageOptions);
     return write(new FileDatasink("writeIceberg", Intent.of(options), context -> access.write(context, options)));
   }
 

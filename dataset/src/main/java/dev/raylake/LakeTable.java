@@ -1,5 +1,8 @@
 package dev.raylake;
 
+import dev.raylake.catalog.Catalog;
+import dev.raylake.storage.internal.CredentialBroker;
+
 import dev.raylake.files.internal.change.Changes;
 import dev.raylake.api.CommitConflictException;
 import dev.raylake.api.Expr;
@@ -38,20 +41,20 @@ public final class LakeTable {
    * the selected columns are decoded.
    */
   public Dataset read(TableVersion version) {
-    try (StoredTable table = access.open()) {
+    try (StoredTable table = access.open(Catalog.Access.READ, lake::startActor)) {
       return lake.read(new TableSource(table.scan(version)));
     }
   }
 
   public TableDescription describe(TableVersion version) {
-    try (StoredTable table = access.open()) {
+    try (StoredTable table = access.open(Catalog.Access.READ, CredentialBroker.Host.HERE)) {
       return table.describe(version);
     }
   }
 
   /** Returns at most so many commits, the newest first. */
   public List<TableCommit> history(int limit) {
-    try (StoredTable table = access.open()) {
+    try (StoredTable table = access.open(Catalog.Access.READ, CredentialBroker.Host.HERE)) {
       return table.history(limit);
     }
   }
@@ -85,7 +88,7 @@ public final class LakeTable {
    * old Iceberg snapshots that no branch or tag holds.
    */
   public VacuumSummary vacuum(VacuumOptions options) {
-    try (StoredTable table = access.open()) {
+    try (StoredTable table = access.open(Catalog.Access.WRITE, CredentialBroker.Host.HERE)) {
       return table.vacuum(options);
     }
   }

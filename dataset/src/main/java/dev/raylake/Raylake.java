@@ -1,5 +1,15 @@
 package dev.raylake;
 
+import dev.raylake.api.Actor;
+import dev.raylake.catalog.Catalog;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Queue;
+import dev.raylake.internal.ray.RemoteActor;
+import java.io.Serializable;
+import java.util.stream.Stream;
+
 import dev.raylake.iceberg.IcebergCatalog;
 import dev.raylake.internal.source.TableAccess;
 import dev.raylake.api.TableVersion;
@@ -30,6 +40,7 @@ import org.apache.arrow.vector.ipc.ArrowReader;
 public final class Raylake implements AutoCloseable {
   private final RaySession session;
   private final RaylakeOptions options;
+  private final Queue<RemoteActor<?, ?>> actors = new ConcurrentLinkedQueue<>();
 
   private Raylake(RaylakeOptions options) {
     this.options = options;
@@ -91,12 +102,17 @@ public final class Raylake implements AutoCloseable {
 
   /** Names a Delta table by its path or URI. This reads nothing. */
   public LakeTable deltaTable(String location) {
-    return new LakeTable(this, new TableAccess.Delta(location, options.storageOptions()));
+    return new LakeTable(this, new TableAccess.Delta(location, Optional.empty(), options::storageOptions));
+  }
+
+  /** Names a Delta table in a catalog. This reads nothing. */
+  public LakeTable deltaTable(String name, Catalog catalog) {
+    return new LakeTable(this, new TableAccess.Delta(name, Optional.of(catalog), options::storageOptions));
   }
 
   /** Names an Iceberg table as {@code NAMESPACE.NAME}. This reads nothing. */
   public LakeTable icebergTable(String name, IcebergCatalog catalog) {
-    return new LakeTable(this, new TableAccess.Iceberg(name, catalog, options.storageOptions()));
+    return new LakeTable(this, new TableAccess.Iceberg(name, catalog, options::storageOptions));
   }
 
   /** Returns the numbers from 0 to {@code count - 1} in a 64-bit column named {@code id}. */
@@ -119,6 +135,13 @@ public final class Raylake implements AutoCloseable {
     return new Dataset(this, Plan.of(source), TaskSettings.DEFAULT);
   }
 
+  /** Starts an actor for a dataset, which may be used until this is closed. */
+  <Q extends Serializable, A extends Serializable> Actor<Q, A> startActor(Actor<Q, A> actor) {
+    RemoteActor<Q, A> started = new RemoteActor<>(actor);
+    actors.add(started);
+    return started;
+  }
+
   RaySession session() {
     return session;
   }
@@ -133,6 +156,8 @@ public final class Raylake implements AutoCloseable {
 
   @Override
   public void close() {
-    session.close();
+    try (session) {
+      Stream.generate(actors::poll).takeWhile(Objects::nonNull).forEach(RemoteActor::stop);
+    }
   }
 }

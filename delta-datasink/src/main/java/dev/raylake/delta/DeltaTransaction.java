@@ -50,10 +50,12 @@ public final class DeltaTransaction implements AutoCloseable {
     Changes.Operation operation = Intent.of(options).operation();
     if (operation != Changes.Operation.APPEND && operation != Changes.Operation.OVERWRITE) {
       throw new InvalidInputException("Upserts and partial overwrites run in Ray tasks. Use Dataset.writeDelta.");
+    } else if (options.catalog().isPresent()) {
+      throw new InvalidInputException("A DeltaTable has its own store, so it cannot take a catalog too. Use Dataset.writeDelta with the table's name.");
     }
     this.read = read;
     this.overwrites = operation == Changes.Operation.OVERWRITE;
-    this.write = new DeltaWrite(log, read.map(DeltaScan::snapshot), options, uuid);
+    this.write = new DeltaWrite(log, read.map(DeltaScan::snapshot), options, uuid, () -> {});
     this.done = write.alreadyDone();
     if (done.isEmpty()) {
       write.requireAllowed(operation);

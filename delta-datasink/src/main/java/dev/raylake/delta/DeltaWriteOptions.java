@@ -1,5 +1,8 @@
 package dev.raylake.delta;
 
+import dev.raylake.catalog.Catalog;
+import dev.raylake.api.InvalidInputException;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.raylake.api.TableWriteOptions;
@@ -13,10 +16,17 @@ public final class DeltaWriteOptions extends TableWriteOptions {
   private final boolean emptyPartitionAsNull;
 
   private final DeltaConfig config;
+  private final @Nullable Catalog catalog;
+  private final @Nullable String location;
 
   private DeltaWriteOptions(Builder builder) {
     super(builder);
     config = builder.config;
+    catalog = builder.catalog;
+    location = builder.location;
+    if (location != null && catalog == null) {
+      throw new InvalidInputException("A location goes with a catalog. Without one, the table is named by its location.");
+    }
     name = builder.name;
     description = builder.description;
     emptyPartitionAsNull = builder.emptyPartitionAsNull;
@@ -24,6 +34,14 @@ public final class DeltaWriteOptions extends TableWriteOptions {
 
   public static Builder builder() {
     return new Builder();
+  }
+
+  public Optional<Catalog> catalog() {
+    return Optional.ofNullable(catalog);
+  }
+
+  public Optional<String> location() {
+    return Optional.ofNullable(location);
   }
 
   public DeltaConfig config() {
@@ -50,6 +68,9 @@ public final class DeltaWriteOptions extends TableWriteOptions {
 
     private DeltaConfig config = DeltaConfig.builder().build();
 
+    private @Nullable Catalog catalog;
+    private @Nullable String location;
+
     private Builder() {}
 
     @Override
@@ -75,6 +96,18 @@ public final class DeltaWriteOptions extends TableWriteOptions {
      */
     public Builder emptyPartitionAsNull(boolean asNull) {
       this.emptyPartitionAsNull = asNull;
+      return this;
+    }
+
+    /** Makes the table's argument a name in this catalog, which also gives the credentials. */
+    public Builder catalog(Catalog catalog) {
+      this.catalog = requireNonNull(catalog);
+      return this;
+    }
+
+    /** Sets where an external table is created if the catalog has none of that name. */
+    public Builder location(String location) {
+      this.location = requireNonNull(location);
       return this;
     }
 

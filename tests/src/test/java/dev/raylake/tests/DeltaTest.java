@@ -84,12 +84,13 @@ class DeltaTest extends OnEmbeddedRay {
 
   @ParameterizedTest
   @ValueSource(strings = {"delta.columnMapping.mode=name", "delta.enableDeletionVectors=true", "delta.enableRowTracking=true", "delta.enableInCommitTimestamps=true", "delta.checkpointPolicy=v2"})
-  void writesTablesWithFeatures(String property) {
+  void writesTablesWithFeatures(String property) throws IOException {
     table.always = options -> options.tableProperty(property.split("=", -1)[0], property.split("=", -1)[1]).tableProperty("delta.checkpointInterval", "2");
     table.write(values("id", "(1)"));
     table.write(values("id", "(2)"), options -> options.mode(SaveMode.OVERWRITE));
     table.write(drifting("SELECT 3 AS id, {'x y': 1} AS a", "SELECT 4 AS id, 'b' AS b"));
-    assertThat(table.rows()).containsExactly("2|null|null", "3|{'x y': 1}|null", "4|null|b");
+    Files.delete(logFile(0, "json"));
+    assertThat(table.rows()).as("from the checkpoint").containsExactly("2|null|null", "3|{'x y': 1}|null", "4|null|b");
     assertThat(table.read().filter(col("b").eq("b")).count()).isEqualTo(1);
   }
 

@@ -13,7 +13,7 @@ import com.tngtech.archunit.core.importer.ImportOption;
 
 class ProjectRulesTest {
   /** From the bottom up. The packages of one level do not know each other. */
-  private static final List<List<String>> LEVELS = List.of(List.of("dev.raylake.api.."), List.of("dev.raylake.storage.."), List.of("dev.raylake.files..", "dev.raylake.cluster.."),
+  private static final List<List<String>> LEVELS = List.of(List.of("dev.raylake.api.."), List.of("dev.raylake.storage.."), List.of("dev.raylake.files..", "dev.raylake.cluster.."), List.of("dev.raylake.catalog.."),
       List.of("dev.raylake.delta..", "dev.raylake.iceberg.."), List.of("dev.raylake", "dev.raylake.internal.."), List.of("dev.raylake.cli.."));
 
   private static final JavaClasses CLASSES = new ClassFileImporter().withImportOption(new ImportOption.DoNotIncludeTests()).withImportOption(location -> !location.contains("-tests.jar")).importPackages("dev.raylake");

@@ -1,5 +1,8 @@
 package dev.raylake.tests;
 
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.io.IOException;
 import dev.raylake.iceberg.IcebergCatalog;
@@ -17,7 +20,11 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import jakarta.servlet.http.HttpServletResponseWrapper;
 import org.apache.iceberg.jdbc.JdbcCatalog;
+import org.apache.iceberg.rest.HTTPRequest;
 import org.apache.iceberg.rest.RESTCatalogAdapter;
+import org.apache.iceberg.rest.RESTResponse;
+import org.apache.iceberg.rest.credentials.ImmutableCredential;
+import org.apache.iceberg.rest.responses.LoadTableResponse;
 import org.apache.iceberg.rest.RESTCatalogServlet;
 import org.eclipse.jetty.ee10.servlet.ServletContextHandler;
 import org.eclipse.jetty.ee10.servlet.ServletHolder;
@@ -31,6 +38,9 @@ final class RestCatalogServer implements AutoCloseable {
   volatile boolean thenDown;
   volatile boolean down;
 
+  /** What it vends with each table, if anything. */
+  volatile Supplier<Map<String, String>> credentials;
+
   private final Server server = new Server(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
   private final JdbcCatalog backend;
 
@@ -38,7 +48,16 @@ final class RestCatalogServer implements AutoCloseable {
     backend = new JdbcCatalog(ignored -> new StorageFileIO(storage), null, true);
     backend.initialize("backend", Map.of("uri", "jdbc:sqlite:" + folder.resolve("rest.db"), "warehouse", warehouse, "jdbc.busy_timeout", "60000"));
     ServletContextHandler context = new ServletContextHandler();
-    context.addServlet(new ServletHolder(new RESTCatalogServlet(new RESTCatalogAdapter(backend)) {
+    context.addServlet(new ServletHolder(new RESTCatalogServlet(new RESTCatalogAdapter(backend) {
+      @Override
+      protected <T extends RESTResponse> T execute(HTTPRequest request, Class<T> type, Consumer<org.apache.iceberg.rest.responses.ErrorResponse> errors, Consumer<Map<String, String>> headers) {
+        T response = super.execute(request, type, errors, headers);
+        if (!(response instanceof LoadTableResponse table) || credentials == null || request.body() instanceof org.apache.iceberg.rest.requests.UpdateTableRequest) {
+          return response;
+        }
+        return type.cast(LoadTableResponse.builder().withTableMetadata(table.tableMetadata()).addCredential(ImmutableCredential.builder().prefix("s3").config(credentials.get()).build()).build());
+      }
+    }) {
       @Override
       protected void service(HttpServletRequest request, HttpServletResponse response) throws jakarta.servlet.ServletException, IOException {
         Integer status = down ? (Integer) 503 : request.getMethod().equals("POST") && request.getRequestURI().matches(".*/tables/[^/]+") ? spoiledAnswers.poll() : null;

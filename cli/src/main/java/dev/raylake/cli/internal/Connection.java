@@ -1,5 +1,9 @@
 package dev.raylake.cli.internal;
 
+import dev.raylake.catalog.Catalog;
+import java.util.Optional;
+import dev.raylake.catalog.UnityCatalog;
+
 import java.util.ArrayList;
 import dev.raylake.iceberg.IcebergCatalog;
 import dev.raylake.api.InvalidInputException;
@@ -48,9 +52,23 @@ final class Connection {
     return catalog != null ? IcebergCatalog.of(catalog, ConfigFile.catalog(config, catalog)) : warehouse != null ? IcebergCatalog.embedded(warehouse) : IcebergCatalog.embedded();
   }
 
+  /** Returns the catalog in which Delta tables are named, if one was chosen. */
+  Optional<Catalog> deltaCatalog() {
+    return Optional.ofNullable(catalog).map(name -> ConfigFile.catalog(config, name)).filter(properties -> "unity".equalsIgnoreCase(properties.get("type"))).map(UnityCatalog::of);
+  }
+
+  /** A catalog of another type is for the command's Iceberg table, so a Delta path may stand beside it. */
+  Optional<Catalog> catalogOf(TableName table) {
+    Optional<Catalog> unity = deltaCatalog();
+    if (catalog != null && unity.isEmpty() && table.name().matches("\\w+\\.\\w+\\.\\w+")) {
+      throw new InvalidInputException("Only a catalog of type unity holds Delta tables, and '" + catalog + "' is not one.");
+    }
+    return unity;
+  }
+
   LakeTable table(Raylake lake, TableName table) {
     return switch (table.format()) {
-      case DELTA -> lake.deltaTable(table.name());
+      case DELTA -> catalogOf(table).map(named -> lake.deltaTable(table.name(), named)).orElseGet(() -> lake.deltaTable(table.name()));
       case ICEBERG -> lake.icebergTable(table.name(), icebergCatalog());
       case PARQUET -> throw new InvalidInputException(table + " is a plain folder. This needs a Delta or Iceberg table.");
     };

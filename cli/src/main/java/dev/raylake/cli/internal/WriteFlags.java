@@ -95,6 +95,9 @@ final class WriteFlags {
       description = "Record a value in the commit.")
   private Map<String, String> commitMetadata = new LinkedHashMap<>();
 
+  @Option(names = "--location", paramLabel = "URI", description = "Delta, with --catalog: where to create the table if it is missing.")
+  private @Nullable String location;
+
   @Option(names = "--name", paramLabel = "TEXT", description = "Delta: the table's name.")
   private @Nullable String name;
 
@@ -117,9 +120,7 @@ final class WriteFlags {
     if (table.format() != TableName.Format.DELTA) {
       refuse(
           table,
-          Map.of(
-              "--name",
-              name != null,
+          Map.of("--location", location != null, "--name", name != null,
               "--description",
               description != null,
               "--empty-partition-as-null",
@@ -129,6 +130,8 @@ final class WriteFlags {
       case DELTA -> {
         DeltaWriteOptions.Builder builder =
             forTable(DeltaWriteOptions.builder()).emptyPartitionAsNull(emptyPartitionAsNull);
+        connection.catalogOf(table).ifPresent(builder::catalog);
+        Optional.ofNullable(location).ifPresent(builder::location);
         Optional.ofNullable(name).ifPresent(builder::name);
         Optional.ofNullable(description).ifPresent(builder::description);
         DeltaWriteOptions options = builder.build();

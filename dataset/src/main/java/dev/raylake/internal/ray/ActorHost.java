@@ -14,7 +14,7 @@ public final class ActorHost {
   }
 
   @SuppressWarnings("unchecked") // The handle has the same type arguments as the actor.
-  public byte[] call(byte[] request) {
+  public synchronized byte[] call(byte[] request) {
     return Reply.of(
         () -> {
           if (actor == null) {

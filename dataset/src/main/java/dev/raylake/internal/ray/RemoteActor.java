@@ -1,5 +1,8 @@
 package dev.raylake.internal.ray;
 
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.Map;
+
 import dev.raylake.api.Actor;
 import dev.raylake.api.RaylakeException;
 import io.ray.api.ActorHandle;
@@ -18,13 +21,19 @@ public final class RemoteActor<Q extends Serializable, A extends Serializable>
     implements Actor<Q, A> {
   private static final int MAX_ATTEMPTS = 5;
 
+  /** Embedded Ray ends the JVM when it starts an actor, unless the JDK is opened to its serializer. */
+  private static final Map<String, ActorHost> EMBEDDED = new ConcurrentHashMap<>();
+
   private final String name;
   private transient volatile @Nullable ActorHandle<ActorHost> handle;
 
   public RemoteActor(Actor<Q, A> actor) {
     name = "raylake-" + UUID.randomUUID();
-    handle =
-        Ray.actor(ActorHost::new, Payloads.write(actor)).setName(name).setMaxRestarts(-1).remote();
+    if (Ray.getRuntimeContext().isLocalMode()) {
+      EMBEDDED.put(name, new ActorHost(Payloads.write(actor)));
+    } else {
+      handle = Ray.actor(ActorHost::new, Payloads.write(actor)).setName(name).setMaxRestarts(-1).remote();
+    }
   }
 
   @Override
@@ -33,9 +42,8 @@ public final class RemoteActor<Q extends Serializable, A extends Serializable>
     byte[] payload = Payloads.write(request);
     for (int attempt = 1; ; attempt++) {
       try {
-        return (A)
-            Reply.open(
-                RaySession.fetch(handle().task(ActorHost::call, payload).remote()), "An actor");
+        ActorHost here = EMBEDDED.get(name);
+        return (A) Reply.open(here != null ? here.call(payload) : RaySession.fetch(handle().task(ActorHost::call, payload).remote()), "An actor");
       } catch (RayException e) {
         if (attempt == MAX_ATTEMPTS) {
           throw new RaylakeException("An actor died " + attempt + " times during one call.", e);
@@ -57,9 +65,8 @@ public final class RemoteActor<Q extends Serializable, A extends Serializable>
     return known;
   }
 
-  /** Ends the actor. Embedded Ray cannot, and keeps it until it shuts down. */
   public void stop() {
-    if (!Ray.getRuntimeContext().isLocalMode()) {
+    if (EMBEDDED.remove(name) == null) {
       handle().kill(true);
     }
   }

@@ -1,43 +1,40 @@
 package dev.raylake.internal.source;
 
+import dev.raylake.catalog.Catalog;
 import dev.raylake.iceberg.internal.CatalogTable;
-import dev.raylake.delta.internal.DeltaLog;
-import dev.raylake.delta.internal.DeltaWrite;
+import dev.raylake.storage.internal.CredentialBroker;
+import dev.raylake.delta.DeltaConfig;
+import dev.raylake.delta.internal.DeltaOpener;
 import dev.raylake.delta.DeltaWriteOptions;
 import dev.raylake.iceberg.IcebergCatalog;
 import dev.raylake.iceberg.IcebergConfig;
 import dev.raylake.iceberg.internal.IcebergWrite;
 import dev.raylake.iceberg.IcebergWriteOptions;
-import dev.raylake.storage.internal.Location;
 import java.util.Map;
 import java.util.Optional;
-import dev.raylake.storage.internal.Storage;
-import dev.raylake.delta.internal.StoredDeltaTable;
+import dev.raylake.storage.internal.StorageSetup;
 import dev.raylake.iceberg.internal.StoredIcebergTable;
 import dev.raylake.files.internal.change.StoredTable;
+import java.util.function.Supplier;
 import dev.raylake.files.internal.write.TableWrite;
 import dev.raylake.api.WriteContext;
 
-/** Opens one table, in either format. */
-public interface TableAccess {
-  StoredTable open();
+/** Opens one table, in either format. A host says where the broker of its credentials lives. */
+public sealed interface TableAccess {
+  StoredTable open(Catalog.Access access, CredentialBroker.Host host);
 
   /** Opens the table for a write that brings no rows of its own. */
   TableWrite change(WriteContext context, Optional<Long> targetFileSize);
 
   /** A Delta table. */
-  record Delta(String table, Map<String, String> storageOptions) implements TableAccess {
-    private DeltaLog log() {
-      return new DeltaLog(Storage.of(storageOptions), Location.parse(table));
-    }
-
+  record Delta(String table, Optional<Catalog> catalog, Supplier<Map<String, String>> storageOptions) implements TableAccess {
     @Override
-    public StoredTable open() {
-      return new StoredDeltaTable(log());
+    public StoredTable open(Catalog.Access access, CredentialBroker.Host host) {
+      return new DeltaOpener(table, catalog, StorageSetup.of(storageOptions.get(), DeltaConfig.builder().build(), host)).open(access);
     }
 
     public TableWrite write(WriteContext context, DeltaWriteOptions options) {
-      return new DeltaWrite(log(), options, context.writeUuid());
+      return new DeltaOpener(table, catalog, StorageSetup.of(storageOptions.get(), options.config(), context::startActor)).write(options, context.writeUuid());
     }
 
     @Override
@@ -49,14 +46,14 @@ public interface TableAccess {
   }
 
   /** An Iceberg table. */
-  record Iceberg(String table, IcebergCatalog catalog, Map<String, String> storageOptions) implements TableAccess {
+  record Iceberg(String table, IcebergCatalog catalog, Supplier<Map<String, String>> storageOptions) implements TableAccess {
     @Override
-    public StoredTable open() {
-      return new StoredIcebergTable(new CatalogTable(catalog, table, Storage.of(storageOptions), IcebergConfig.builder().build()));
+    public StoredTable open(Catalog.Access access, CredentialBroker.Host host) {
+      return new StoredIcebergTable(new CatalogTable(catalog, table, StorageSetup.of(storageOptions.get(), IcebergConfig.builder().build(), host)));
     }
 
     public TableWrite write(WriteContext context, IcebergWriteOptions options) {
-      return new IcebergWrite(new CatalogTable(catalog, table, Storage.of(storageOptions), options.config()), options, context.writeUuid());
+      return new IcebergWrite(new CatalogTable(catalog, table, StorageSetup.of(storageOptions.get(), options.config(), context::startActor)), options, context.writeUuid());
     }
 
     @Override

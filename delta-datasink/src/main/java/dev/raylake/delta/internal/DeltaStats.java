@@ -1,5 +1,7 @@
 package dev.raylake.delta.internal;
 
+import java.util.concurrent.atomic.AtomicBoolean;
+
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -32,7 +34,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Writes a file's statistics. Where a bound cannot be spelled safely, it is left out. */
+/** Writes a file's statistics. If one bound cannot be spelled safely, the file gets none. */
 final class DeltaStats {
   private static final int STRING_LENGTH = 32;
   private static final DateTimeFormatter MILLIS =
@@ -95,8 +97,8 @@ final class DeltaStats {
     ObjectNode min = json.putObject("minValues");
     ObjectNode max = json.putObject("maxValues");
     ObjectNode nulls = json.putObject("nullCount");
-    file.forEachField(
-        (path, whole) -> {
+    AtomicBoolean complete = new AtomicBoolean(true);
+    file.forEachField((path, whole) -> {
           List<String> names = physical(path);
           if (indexed.contains(names)) {
             DataType type = path.get(path.size() - 1).type();
@@ -108,9 +110,15 @@ final class DeltaStats {
             if (low != null && high != null) {
               put(min, names, low);
               put(max, names, high);
-            }
-          }
-        });
+        } else if (stats.nulls() < stats.values() && !type.kind().isBinary()) {
+          complete.set(false);
+        }
+      }
+    });
+    // The PyArrow reader of delta-rs skips a file that has bounds, but none for the filter's column.
+    if (!complete.get()) {
+      json.remove(List.of("minValues", "maxValues"));
+    }
     try {
       return DeltaLog.JSON.writeValueAsString(json);
     } catch (JsonProcessingException e) {

@@ -55,12 +55,15 @@ public final class DeltaWrite implements TableWrite {
   private final LogCommitter committer;
   private @Nullable DeltaTarget planned;
 
-  /** Opens the newest version. */
-  public DeltaWrite(DeltaLog log, DeltaWriteOptions options, UUID write) {
-    this(log, log.latest(), options, write);
+  private final Runnable whenThere;
+
+  /** Opens the newest version. {@code whenThere} runs once the table is known to exist. */
+  DeltaWrite(DeltaLog log, DeltaWriteOptions options, UUID write, Runnable whenThere) {
+    this(log, log.latest(), options, write, whenThere);
   }
 
-  public DeltaWrite(DeltaLog log, Optional<SnapshotImpl> read, DeltaWriteOptions options, UUID write) {
+  public DeltaWrite(DeltaLog log, Optional<SnapshotImpl> read, DeltaWriteOptions options, UUID write, Runnable whenThere) {
+    this.whenThere = whenThere;
     this.log = log;
     this.options = options;
     this.write = write;
@@ -76,8 +79,9 @@ public final class DeltaWrite implements TableWrite {
 
   @Override
   public Optional<Outcome> alreadyDone() {
-    return read.filter(this::makesNeedless)
-        .map(snapshot -> new Outcome(false, OptionalLong.of(snapshot.getVersion())));
+    Optional<Outcome> done = read.filter(this::makesNeedless).map(snapshot -> new Outcome(false, OptionalLong.of(snapshot.getVersion())));
+    done.ifPresent(outcome -> whenThere.run());
+    return done;
   }
 
   private boolean makesNeedless(SnapshotImpl snapshot) {
@@ -130,6 +134,12 @@ public final class DeltaWrite implements TableWrite {
 
   @Override
   public Outcome commit(Changes changes) {
+    Outcome outcome = commitToLog(changes);
+    whenThere.run();
+    return outcome;
+  }
+
+  private Outcome commitToLog(Changes changes) {
     DeltaTarget target = target();
     if (read.isPresent() && changes.isEmpty()) {
       return new Outcome(false, OptionalLong.of(target.version()));
@@ -139,6 +149,7 @@ public final class DeltaWrite implements TableWrite {
       throw new InvalidInputException("Cannot create " + log.root() + ": the data has no rows, and its schema is unknown.");
     }
     for (int lost = 1; lost <= MAX_LOST_RACES; lost++) {
+      committer.startVersion();
       if (lands(new DeltaCommit(log, target, options, schema, changes))) {
         return new Outcome(true, OptionalLong.of(target.version() + 1));
       }
@@ -154,27 +165,18 @@ public final class DeltaWrite implements TableWrite {
     throw new CommitConflictException("Other writers committed to " + log.root() + " first, " + MAX_LOST_RACES + " times in a row. Nothing was written.");
   }
 
-  /** Returns false if another writer has the version. Sending the same version again is safe. */
+  /** Returns false if another writer has the version. Storage has done all the retrying. */
   private boolean lands(DeltaCommit commit) {
-    committer.startVersion();
     try {
-      return Retry.ofCommits(options.config()).call(failure -> committer.state() == LogCommitter.State.IN_DOUBT, () -> {
-        try {
-          commit.attempt(committer);
-        } catch (RuntimeException e) {
-          if (committer.state() == LogCommitter.State.NOT_SENT || committer.state() == LogCommitter.State.IN_DOUBT) {
-            throw e;
-          }
-        }
-        return committer.state() == LogCommitter.State.LANDED;
-      });
-    } catch (IOException | RuntimeException e) {
-      RaylakeException failure = log.translate(e);
-      if (committer.state() == LogCommitter.State.IN_DOUBT) {
-        throw new CommitUnknownException("It is unknown whether version " + (commit.target().version() + 1) + " was committed. " + failure.getMessage() + " No file was deleted. Look for txnId " + write + " in the table's history.", e);
+      commit.attempt(committer);
+    } catch (RuntimeException e) {
+      if (committer.state() == LogCommitter.State.NOT_SENT) {
+        throw log.translate(e);
+      } else if (committer.state() == LogCommitter.State.IN_DOUBT) {
+        throw new CommitUnknownException("It is unknown whether version " + (commit.target().version() + 1) + " was committed. " + log.translate(e).getMessage() + " No file was deleted. Look for txnId " + write + " in the table's history.", e);
       }
-      throw failure;
     }
+    return committer.state() == LogCommitter.State.LANDED;
   }
 
   @Override

@@ -83,6 +83,10 @@ record KernelFiles(Storage storage, Location root, @Nullable PendingFile checkpo
 
   @Override
   public FileStatus getFileStatus(String path) throws IOException {
+    if (checkpoint != null) {
+      // Kernel asks about a checkpoint before we publish it, and does not use the answer.
+      return FileStatus.of(path, 0, 0);
+    }
     return status(
         storage
             .stat(locate(path))

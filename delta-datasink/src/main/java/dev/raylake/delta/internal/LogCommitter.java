@@ -1,5 +1,7 @@
 package dev.raylake.delta.internal;
 
+import java.nio.file.AccessDeniedException;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -86,7 +88,7 @@ final class LogCommitter implements Committer {
     } catch (IOException e) {
       // Even "already exists" may be the answer to a client's own retry of our request.
       if (state == State.IN_DOUBT) {
-        state = lookUp(version);
+        state = e instanceof AccessDeniedException && !log.root().isLocal() ? State.NOT_SENT : lookUp(version);
       }
       if (state != State.LANDED) {
         throw new CommitFailedException(false, state == State.LOST, "The commit did not land", e);

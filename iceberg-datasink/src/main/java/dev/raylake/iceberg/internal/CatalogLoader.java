@@ -1,5 +1,7 @@
 package dev.raylake.iceberg.internal;
 
+import dev.raylake.storage.internal.StorageSetup;
+
 import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.CatalogUtil;
 import java.nio.file.Files;
@@ -34,13 +36,13 @@ final class CatalogLoader {
     return Optional.of(SQLITE.matcher(catalog.properties().getOrDefault("uri", ""))).filter(Matcher::matches).map(uri -> Path.of(uri.group(1)).toAbsolutePath());
   }
 
-  static Catalog load(IcebergCatalog catalog, Storage storage) throws IOException {
+  static Catalog load(IcebergCatalog catalog, StorageSetup setup) throws IOException {
     Map<String, String> properties = new HashMap<>(catalog.properties());
     String uri = properties.getOrDefault("uri", "");
     String type = properties.containsKey("catalog-impl") ? "custom" : properties.getOrDefault("type", uri.startsWith("http") ? "rest" : "sql").toLowerCase(Locale.ROOT);
     if (type.equals("sql") || type.equals("jdbc")) {
       toJdbc(catalog, properties);
-      JdbcCatalog jdbc = new JdbcCatalog(ignored -> new StorageFileIO(storage), null, true);
+      JdbcCatalog jdbc = new JdbcCatalog(ignored -> new StorageFileIO(setup.storage()), null, true);
       jdbc.initialize(catalog.name(), properties);
       return jdbc;
     } else if (!Set.of("rest", "glue", "custom").contains(type)) {
@@ -50,7 +52,22 @@ final class CatalogLoader {
       properties.put("type", type);
     }
     properties.putIfAbsent(CatalogProperties.FILE_IO_IMPL, StorageFileIO.class.getName());
-    return CatalogUtil.buildIcebergCatalog(catalog.name(), properties, null);
+    if (type.equals("rest")) {
+      properties.putIfAbsent("header.X-Iceberg-Access-Delegation", "vended-credentials");
+      // It takes no fewer. Ours are the retries that the caller configures.
+      properties.putIfAbsent("rest.client.max-retries", "1");
+    } else {
+      // These catalogs read and write metadata files themselves, through the FileIO that they load.
+      properties.putAll(setup.own());
+    }
+    try {
+      return CatalogUtil.buildIcebergCatalog(catalog.name(), properties, null);
+    } catch (IllegalArgumentException | NoClassDefFoundError e) {
+      if (type.equals("glue") && (e instanceof NoClassDefFoundError || e.getCause() instanceof NoSuchMethodException)) {
+        throw new InvalidInputException("The Glue catalog needs org.apache.iceberg:iceberg-aws and the AWS SDK's glue, sts, kms, dynamodb and lakeformation on the class path.", e);
+      }
+      throw e;
+    }
   }
 
   private static void toJdbc(IcebergCatalog catalog, Map<String, String> properties) throws IOException {

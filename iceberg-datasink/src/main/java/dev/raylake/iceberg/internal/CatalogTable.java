@@ -1,5 +1,9 @@
 package dev.raylake.iceberg.internal;
 
+import dev.raylake.storage.internal.StorageOptions;
+import dev.raylake.storage.internal.StorageSetup;
+import dev.raylake.catalog.internal.UnityClient;
+
 import org.apache.iceberg.exceptions.AlreadyExistsException;
 import java.util.Arrays;
 import org.apache.iceberg.exceptions.BadRequestException;
@@ -54,36 +58,55 @@ import org.apache.iceberg.types.Types;
 public final class CatalogTable implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(CatalogTable.class);
 
+  private static final Schema ANY_SCHEMA = new Schema(Types.NestedField.optional(1, "any", Types.LongType.get()));
+
   private final IcebergCatalog definition;
   private final TableIdentifier id;
-  private final Storage storage;
-  private final Retry retry;
+  private final StorageSetup setup;
   private @Nullable Catalog catalog;
+  private @Nullable Storage storage;
 
-  public CatalogTable(IcebergCatalog definition, String name, Storage storage, IcebergConfig config) {
+  public CatalogTable(IcebergCatalog given, String name, StorageSetup setup) {
     List<String> levels = List.of(name.split("\\.", -1));
     if (levels.size() < 2 || levels.stream().anyMatch(level -> level.isBlank() || level.matches("(?s).*[/\\\\\\p{Cc}].*"))) {
       throw new InvalidInputException("'" + name + "' is not an Iceberg table's name. Write NAMESPACE.NAME, without slashes.");
     }
-    this.definition = definition;
-    this.id = TableIdentifier.of(levels.toArray(String[]::new));
-    this.storage = storage;
-    this.retry = Retry.ofCommits(config);
-    this.catalog = definition.supplied().orElse(null);
+    // The first level of a Unity Catalog name is a warehouse to its REST endpoint.
+    boolean unity = "unity".equalsIgnoreCase(given.properties().get("type"));
+    if (unity && levels.size() != 3) {
+      throw new InvalidInputException("'" + name + "' is not a Unity Catalog name. Write CATALOG.SCHEMA.TABLE.");
+    }
+    this.definition = unity ? IcebergCatalog.of(given.name(), new UnityClient(given.properties()).icebergProperties(levels.get(0))) : given;
+    this.id = TableIdentifier.of(levels.stream().skip(unity ? 1 : 0).toArray(String[]::new));
+    this.setup = setup.withDefaults(StorageOptions.among(given.properties()));
+    this.catalog = given.supplied().orElse(null);
   }
 
+  /** Returns the table's storage, which is known once the catalog has answered. */
   Storage storage() {
-    return storage;
+    return requireNonNull(storage);
+  }
+
+  private TableOperations adopt(TableOperations operations, String location) {
+    if (storage == null) {
+      storage = setup.storage(VendedCredentials.of(operations.io(), location),
+          catalog instanceof org.apache.iceberg.rest.RESTCatalog && definition.supplied().isEmpty() ? new VendedCredentials(definition.name(), definition.properties(), id.toString(), location, setup.metadata()) : null);
+    }
+    return operations;
+  }
+
+  TableOperations loadOrPreviewAt(String location) {
+    return load().orElseGet(() -> stage(builder -> builder.withLocation(location), ANY_SCHEMA, Map.of()).underlyingOps());
   }
 
   /** Returns the FileIO for a table's metadata. A catalog of the caller's own keeps its own. */
   FileIO io(TableOperations operations) {
-    return definition.supplied().isPresent() ? operations.io() : new StorageFileIO(storage);
+    return definition.supplied().isPresent() ? operations.io() : new StorageFileIO(storage());
   }
 
   private Catalog catalog() throws IOException {
     if (catalog == null) {
-      catalog = CatalogLoader.load(definition, storage);
+      catalog = CatalogLoader.load(definition, setup);
     }
     return catalog;
   }
@@ -98,7 +121,7 @@ public final class CatalogTable implements AutoCloseable {
         if (!(catalog().loadTable(id) instanceof BaseTable table)) {
           throw new InvalidInputException(this + " is a metadata table, not one that holds rows.");
         }
-        return Optional.of(table.operations());
+        return Optional.of(adopt(table.operations(), table.location()));
       } catch (NoSuchTableException | NoSuchNamespaceException e) {
         return Optional.empty();
       }
@@ -111,8 +134,9 @@ public final class CatalogTable implements AutoCloseable {
 
   /** Asks the catalog where a new table would be, and with which default properties. */
   TableMetadata preview(Map<String, String> properties) {
-    Schema any = new Schema(Types.NestedField.optional(1, "any", Types.LongType.get()));
-    return stage(builder -> builder, any, properties).currentMetadata();
+    BaseTransaction staged = stage(builder -> builder, ANY_SCHEMA, properties);
+    adopt(staged.underlyingOps(), staged.currentMetadata().location());
+    return staged.currentMetadata();
   }
 
   /** Starts a table that nobody sees until its operations commit. */
@@ -149,7 +173,7 @@ public final class CatalogTable implements AutoCloseable {
   /** Repeats a call while its failure may pass, and gives the failure in the user's terms. */
   <T> T call(Retry.Call<T> call) {
     try {
-      return retry.call(CatalogTable::mayPass, call);
+      return setup.metadata().call(CatalogTable::mayPass, call);
     } catch (IOException e) {
       throw StorageErrors.cannot("use " + this, e);
     } catch (AlreadyExistsException | CommitFailedException e) {

@@ -1,5 +1,7 @@
 package dev.raylake.iceberg.internal;
 
+import org.apache.iceberg.PartitionSpec;
+
 import org.apache.iceberg.BaseTransaction;
 import dev.raylake.storage.internal.ByteSizes;
 import dev.raylake.files.internal.model.Column;
@@ -121,7 +123,12 @@ final class IcebergTarget {
     Schema schema = IcebergTypes.toSchema(columns, keptSchema());
     if (operations == null) {
       source.createNamespace();
-      BaseTransaction creation = source.stage(table -> table.withPartitionSpec(PartitionTerms.toSpec(partitioning, columns, schema)), schema, options.tableProperties());
+      PartitionSpec spec = PartitionTerms.toSpec(partitioning, columns, schema);
+      BaseTransaction creation = source.stage(table -> table.withPartitionSpec(spec), schema, options.tableProperties());
+      // Some catalogs choose a new folder each time that they are asked, and others take no choice.
+      if (!creation.currentMetadata().location().equals(base.location())) {
+        creation = source.stage(table -> table.withPartitionSpec(spec).withLocation(base.location()), schema, options.tableProperties());
+      }
       return begin(creation.underlyingOps(), null, creation.currentMetadata(), columns);
     }
     TableMetadata start = base;

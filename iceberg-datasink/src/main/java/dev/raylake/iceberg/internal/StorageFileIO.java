@@ -1,5 +1,10 @@
 package dev.raylake.iceberg.internal;
 
+import java.util.List;
+import org.apache.iceberg.io.StorageCredential;
+import dev.raylake.storage.internal.StorageOptions;
+import org.apache.iceberg.io.SupportsStorageCredentials;
+
 import org.apache.iceberg.io.FileIO;
 import java.io.IOException;
 import dev.raylake.storage.internal.Location;
@@ -18,10 +23,12 @@ import java.io.UncheckedIOException;
 import org.apache.iceberg.io.InputFile;
 
 /** Gives Iceberg its metadata files through {@link Storage}, so that it needs no Hadoop. */
-public final class StorageFileIO implements FileIO {
-  private final Storage storage;
+public final class StorageFileIO implements FileIO, SupportsStorageCredentials {
+  private Storage storage;
+  private Map<String, String> properties = Map.of();
+  private List<StorageCredential> credentials = List.of();
 
-  /** For Iceberg's loader, which needs some FileIO before Raylake sets its own. */
+  /** For Iceberg's loader, which then passes the catalog's and the table's properties. */
   public StorageFileIO() {
     this(Storage.local());
   }
@@ -31,8 +38,24 @@ public final class StorageFileIO implements FileIO {
   }
 
   @Override
+  public void initialize(Map<String, String> given) {
+    properties = given;
+    storage = Storage.of(StorageOptions.among(given));
+  }
+
+  @Override
   public Map<String, String> properties() {
-    return Map.of();
+    return properties;
+  }
+
+  @Override
+  public void setCredentials(List<StorageCredential> vended) {
+    credentials = List.copyOf(vended);
+  }
+
+  @Override
+  public List<StorageCredential> credentials() {
+    return credentials;
   }
 
   private static <T> T unchecked(String path, Retry.Call<T> call) {

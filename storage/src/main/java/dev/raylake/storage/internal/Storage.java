@@ -17,7 +17,7 @@ public interface Storage extends Serializable {
 
   /** Returns the storage for a user's options. */
   static Storage of(Map<String, String> options) {
-    return local();
+    return StorageSetup.of(options).storage();
   }
 
   /** Returns the file at {@code location}, or empty if there is none, or a folder. */

@@ -25,7 +25,7 @@ public final class StorageErrors {
     }
     if (failure instanceof AccessDeniedException denied) {
       return new InvalidInputException(
-          start + "no permission for " + denied.getFile() + ".", failure);
+          start + "no permission for " + denied.getFile() + (denied.getReason() == null ? "" : ": " + denied.getReason()) + ".", failure);
     }
     if (failure instanceof FileAlreadyExistsException exists) {
       return new RaylakeException(start + exists.getFile() + " exists already.", failure);

@@ -1,0 +1,45 @@
+package dev.raylake.catalog;
+
+import dev.raylake.api.InvalidInputException;
+import java.util.List;
+import java.util.Optional;
+import java.io.Serializable;
+
+/**
+ * Turns a table's name into its location and the credentials for it.
+ *
+ * <p>It is serialized to one Ray actor for each job, and never to a task. A method throws {@link
+ * UncheckedIOException} for a failure that may pass, and is then called again.
+ */
+public interface Catalog extends Serializable {
+  /** The format that the caller expects. */
+  enum Format {
+    DELTA, ICEBERG
+  }
+
+  /** What the caller will do. */
+  enum Access {
+    READ, WRITE
+  }
+
+  /**
+   * Returns the table with fresh credentials, or empty if there is none of that name.
+   *
+   * @throws InvalidInputException if it has another format, or does not allow this access
+   */
+  Optional<ResolvedTable> resolve(String table, Format format, Access access);
+
+  /** Returns credentials for writing a table that is not registered yet. */
+  default ResolvedTable resolveNew(String table, String location) {
+    throw new InvalidInputException("There is no table " + table + ", and this catalog cannot create one.");
+  }
+
+  /**
+   * Registers a Delta table that was written at a location. Doing so twice is no error.
+   *
+   * @param schema the table's Delta schema string
+   */
+  default void register(String table, String location, String schema, List<String> partitionBy) {
+    throw new InvalidInputException("This catalog cannot create the table " + table + ".");
+  }
+}

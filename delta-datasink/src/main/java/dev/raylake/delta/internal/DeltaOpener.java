@@ -1,0 +1,53 @@
+package dev.raylake.delta.internal;
+
+import dev.raylake.catalog.Catalog;
+import dev.raylake.catalog.internal.CatalogEntry;
+import dev.raylake.delta.DeltaWriteOptions;
+import dev.raylake.storage.internal.Location;
+import io.delta.kernel.internal.actions.Metadata;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.raylake.api.RaylakeException;
+import dev.raylake.storage.internal.StorageSetup;
+import dev.raylake.files.internal.change.StoredTable;
+import dev.raylake.files.internal.write.TableWrite;
+import java.util.UUID;
+
+/** Finds a Delta table by its location, or by its name in a catalog. */
+public record DeltaOpener(String table, Optional<Catalog> catalog, StorageSetup setup) {
+
+  public StoredTable open(Catalog.Access access) {
+    return new StoredDeltaTable(catalog.map(known -> log(entry(known, access, null).open(setup))).orElseGet(this::logAtLocation));
+  }
+
+  public TableWrite write(DeltaWriteOptions options, UUID write) {
+    if (catalog.isEmpty()) {
+      return new DeltaWrite(logAtLocation(), options, write, () -> {});
+    }
+    CatalogEntry entry = entry(catalog.get(), Catalog.Access.WRITE, options.location().orElse(null));
+    CatalogEntry.Opened opened = entry.open(setup);
+    DeltaLog log = log(opened);
+    return new DeltaWrite(log, options, write, opened.registered() ? () -> {} : () -> register(entry, log));
+  }
+
+  private void register(CatalogEntry entry, DeltaLog log) {
+    try {
+      Metadata metadata = log.require().getMetadata();
+      entry.register(metadata.getSchemaString(), DeltaSchemas.partitionColumns(metadata));
+    } catch (RaylakeException e) {
+      throw new RaylakeException("The rows are committed at " + log.root() + ", but " + table + " could not be registered. " + e.getMessage() + " To register it without writing them twice, run the write again in mode ignore.", e);
+    }
+  }
+
+  private CatalogEntry entry(Catalog known, Catalog.Access access, @Nullable String newLocation) {
+    return new CatalogEntry(known, table, access, newLocation, setup.metadata());
+  }
+
+  private DeltaLog logAtLocation() {
+    return new DeltaLog(setup.storage(), Location.parse(table));
+  }
+
+  private static DeltaLog log(CatalogEntry.Opened opened) {
+    return new DeltaLog(opened.storage(), opened.root());
+  }
+}

@@ -1,0 +1,53 @@
+package dev.raylake.storage.internal;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** Sends each call to the disk or to an object store, by its location. */
+record AnyStorage(Storage cloud) implements Storage {
+  private Storage at(Location location) {
+    return location.isLocal() ? Storage.local() : cloud;
+  }
+
+  @Override
+  public Optional<FileInfo> stat(Location location) throws IOException {
+    return at(location).stat(location);
+  }
+
+  @Override
+  public InputFile open(Location location) throws IOException {
+    return at(location).open(location);
+  }
+
+  @Override
+  public PendingFile createIfAbsent(Location location) throws IOException {
+    return at(location).createIfAbsent(location);
+  }
+
+  @Override
+  public PendingFile createOrReplace(Location location) throws IOException {
+    return at(location).createOrReplace(location);
+  }
+
+  @Override
+  public List<FileInfo> listFrom(Location folder, String firstName) throws IOException {
+    return at(folder).listFrom(folder, firstName);
+  }
+
+  @Override
+  public List<FileInfo> listTree(Location folder, Predicate<Location> wanted) throws IOException {
+    return at(folder).listTree(folder, wanted);
+  }
+
+  @Override
+  public void delete(Location file, Location root) throws IOException {
+    at(file).delete(file, root);
+  }
+
+  @Override
+  public boolean hasFiles(Location folder) throws IOException {
+    return at(folder).hasFiles(folder);
+  }
+}

@@ -1,0 +1,40 @@
+package dev.raylake.storage.internal;
+
+import java.util.Collections;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.io.Serializable;
+import java.util.UUID;
+
+/**
+ * Storage options that a catalog handed out.
+ *
+ * @param renewAt when to get new ones, which is ahead of their expiry
+ */
+public record Credentials(UUID id, Map<String, String> options, Instant renewAt, Instant expiry) implements Serializable {
+  private static final Duration LONGEST_MARGIN = Duration.ofMinutes(5);
+
+  /** Fetches credentials. It holds the catalog's own secrets, so it never goes to a task. */
+  public interface Vendor extends Serializable {
+    Credentials fetch();
+  }
+
+  public static Credentials of(Map<String, String> options, Optional<Instant> expiry) {
+    Instant now = Instant.now();
+    Instant renewAt = expiry.map(end -> end.minus(Collections.min(List.of(LONGEST_MARGIN, Duration.between(now, end).dividedBy(4))))).orElse(Instant.MAX);
+    // With a clock that runs ahead, they would otherwise be renewed for every request.
+    return new Credentials(UUID.randomUUID(), options, Collections.max(List.of(renewAt, now.plusSeconds(1))), expiry.orElse(Instant.MAX));
+  }
+
+  public boolean isDue() {
+    return !Instant.now().isBefore(renewAt);
+  }
+
+  @Override
+  public String toString() {
+    return "credentials until " + expiry;
+  }
+}

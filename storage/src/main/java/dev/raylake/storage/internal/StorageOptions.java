@@ -1,0 +1,123 @@
+package dev.raylake.storage.internal;
+
+import java.util.concurrent.ConcurrentHashMap;
+import java.nio.file.Files;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.util.Map;
+import java.util.Optional;
+import java.nio.file.Path;
+import java.util.Set;
+import static java.util.stream.Collectors.toSet;
+
+/** Gives the many spellings of storage options one name each. */
+public final class StorageOptions {
+  private static final Logger LOG = LoggerFactory.getLogger(StorageOptions.class);
+  private static final Set<String> WARNED = ConcurrentHashMap.newKeySet();
+
+  /** Our name, then the others. A star marks the options that say who the caller is. */
+  private static final String SPELLINGS = """
+      *s3.access-key-id aws_access_key_id access_key_id client.access-key-id
+      *s3.secret-access-key aws_secret_access_key secret_access_key client.secret-access-key
+      *s3.session-token aws_session_token aws_token session_token client.session-token
+      *s3.profile aws_profile s3.profile-name
+      *s3.anonymous aws_skip_signature skip_signature
+      s3.region aws_region region client.region aws_default_region default_region
+      s3.endpoint aws_endpoint_url_s3 aws_endpoint_url aws_endpoint endpoint_url endpoint
+      s3.path-style-access
+      s3.force-virtual-addressing aws_virtual_hosted_style_request virtual_hosted_style_request
+      s3.allow-http aws_allow_http allow_http azure_allow_http
+      azure.account-name azure_storage_account_name azure_storage_account account_name adls.account-name adls.auth.shared-key.account.name
+      *azure.account-key azure_storage_account_key azure_storage_access_key azure_storage_key account_key adls.account-key adls.auth.shared-key.account.key
+      *azure.sas-token azure_storage_sas_token azure_storage_sas_key sas_token sas_key adls.sas-token
+      *azure.bearer-token azure_storage_token bearer_token adls.token
+      *azure.connection-string azure_storage_connection_string
+      *azure.client-id azure_storage_client_id azure_client_id adls.client-id
+      *azure.client-secret azure_storage_client_secret azure_client_secret adls.client-secret
+      *azure.tenant-id azure_storage_tenant_id azure_tenant_id adls.tenant-id
+      azure.endpoint azure_storage_endpoint azure_endpoint adls.endpoint
+      *gcs.oauth2.token google_bearer_token google_oauth_token
+      *gcs.credentials-file google_application_credentials google_service_account google_service_account_path service_account
+      *gcs.credentials-secret google_service_account_key service_account_key
+      *gcs.no-auth google_skip_signature
+      gcs.service.host google_base_url gcs_endpoint gcs.endpoint
+      unused aws_s3_allow_unsafe_rename aws_conditional_put conditional_put gcs.project-id
+      """;
+
+  private static final Map<String, String> NAMES = new LinkedHashMap<>();
+  private static final Set<String> IDENTITY = new HashSet<>();
+
+  static {
+    SPELLINGS.lines().map(line -> List.of(line.split(" ", -1))).forEach(words -> {
+      String name = words.get(0).replace("*", "");
+      words.forEach(word -> NAMES.put(word.replace("*", ""), name));
+      if (words.get(0).startsWith("*")) {
+        IDENTITY.add(name);
+      }
+    });
+  }
+
+  private StorageOptions() {}
+
+  /** Returns a user's options under our names, and warns of each that is unknown. */
+  public static Map<String, String> normalize(Map<String, String> options) {
+    Map<String, String> given = new HashMap<>();
+    options.forEach((key, value) -> {
+      given.put(spelling(key, value), value);
+      if (!NAMES.containsKey(spelling(key, value)) && WARNED.add(key)) {
+        LOG.warn("The storage option {} is unknown, and has no effect.", key);
+      }
+    });
+    Map<String, String> named = new HashMap<>();
+    NAMES.forEach((spelling, name) -> Optional.ofNullable(given.get(spelling)).ifPresent(value -> named.putIfAbsent(name, value)));
+    // Tasks may run where the file is not.
+    String file = named.remove("gcs.credentials-file");
+    if (file != null) {
+      try {
+        named.put("gcs.credentials-secret", Files.readString(Path.of(file)));
+      } catch (IOException e) {
+        throw StorageErrors.cannot("read the Google credentials", e);
+      }
+    }
+    return Map.copyOf(named);
+  }
+
+  /** Iceberg ends some Azure keys with the account, and calls an endpoint a connection string. */
+  private static String spelling(String key, String value) {
+    String lower = key.strip().toLowerCase(Locale.ROOT);
+    if (lower.startsWith("adls.connection-string")) {
+      return value.startsWith("http") ? "azure.endpoint" : "azure.connection-string";
+    }
+    return lower.startsWith("adls.sas-token.") ? "azure.sas-token" : lower;
+  }
+
+  /** Returns the storage options among a catalog's properties, which have others too. */
+  public static Map<String, String> among(Map<String, String> properties) {
+    Map<String, String> options = new HashMap<>(properties);
+    options.entrySet().removeIf(entry -> !entry.getKey().contains(".") || !NAMES.containsKey(spelling(entry.getKey(), entry.getValue())));
+    return normalize(options);
+  }
+
+  public static boolean hasCredentials(Map<String, String> options) {
+    return options.keySet().stream().anyMatch(IDENTITY::contains);
+  }
+
+  /** The first options win. Credentials win as a set: a key and another's token would be neither. */
+  public static Map<String, String> merge(Map<String, String> winning, Map<String, String> others) {
+    Set<String> clouds = winning.keySet().stream().filter(IDENTITY::contains).map(StorageOptions::cloud).collect(toSet());
+    Map<String, String> merged = new HashMap<>(others);
+    merged.keySet().removeIf(name -> IDENTITY.contains(name) && clouds.contains(cloud(name)));
+    merged.putAll(winning);
+    return Map.copyOf(merged);
+  }
+
+  private static String cloud(String name) {
+    return name.substring(0, name.indexOf('.'));
+  }
+}

@@ -1,0 +1,130 @@
+package dev.raylake.storage.internal.cloud;
+
+import dev.raylake.api.Actor;
+import java.util.concurrent.ConcurrentHashMap;
+import dev.raylake.storage.internal.Credentials;
+import java.io.IOException;
+import java.time.Instant;
+import dev.raylake.api.InvalidInputException;
+import java.util.List;
+import dev.raylake.storage.internal.Location;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.raylake.api.RaylakeException;
+import dev.raylake.storage.internal.Retry;
+import dev.raylake.storage.internal.Secrets;
+import java.io.Serializable;
+import dev.raylake.storage.internal.StorageOptions;
+import java.util.concurrent.TimeoutException;
+import java.util.UUID;
+import static java.util.Objects.requireNonNull;
+
+/** Makes single requests with current credentials, which it renews ahead of time and when refused. */
+public final class CloudAccess implements Serializable {
+  private static final Logger LOG = LoggerFactory.getLogger(CloudAccess.class);
+  private static final int MAX_CLIENTS = 32;
+
+  /** By bucket and options. They share their connections, so one that is dropped needs no closing. */
+  private static final Map<List<Object>, ObjectStore> CLIENTS = new ConcurrentHashMap<>();
+
+  interface Request<T> {
+    T send(ObjectStore store) throws IOException;
+  }
+
+  private final Map<String, String> own;
+  private final @Nullable Actor<UUID, Credentials> broker;
+  private volatile Credentials vended;
+
+  /** Takes the caller's options, which win over each set of credentials anew. */
+  public CloudAccess(Map<String, String> own, Credentials vended, @Nullable Actor<UUID, Credentials> broker) {
+    this.own = own;
+    this.vended = vended;
+    this.broker = broker;
+  }
+
+  <T> T send(Location location, Request<T> request) throws StoreException {
+    Credentials used = current();
+    try {
+      return send(location, request, used);
+    } catch (StoreException e) {
+      if (!e.isDenial() || broker == null) {
+        throw e;
+      }
+      return send(location, request, renew(used));
+    }
+  }
+
+  /** Returns what may explain a denial. */
+  String hint() {
+    return broker == null && vended.expiry().isBefore(Instant.now()) ? "; the catalog's credentials expired at " + vended.expiry() + ", and credential refresh is off" : "";
+  }
+
+  private Credentials current() {
+    Credentials held = vended;
+    try {
+      return broker != null && held.isDue() ? renew(held) : held;
+    } catch (RaylakeException e) {
+      if (held.expiry().isBefore(Instant.now())) {
+        throw e;
+      }
+      LOG.warn("Going on with credentials that expire at {}. {}", held.expiry(), e.getMessage());
+      vended = Credentials.of(held.options(), Optional.of(held.expiry()));
+      return held;
+    }
+  }
+
+  private synchronized Credentials renew(Credentials stale) {
+    if (vended.id().equals(stale.id())) {
+      vended = requireNonNull(broker).call(stale.id());
+    }
+    return vended;
+  }
+
+  private <T> T send(Location location, Request<T> request, Credentials credentials) throws StoreException {
+    Map<String, String> options = StorageOptions.merge(own, credentials.options());
+    if (CLIENTS.size() > MAX_CLIENTS) {
+      CLIENTS.clear();
+    }
+    ObjectStore store = CLIENTS.computeIfAbsent(List.of(location.scheme(), location.authority(), options), key -> connect(location, options));
+    try {
+      return request.send(store);
+    } catch (StoreException e) {
+      throw e;
+    } catch (IOException | RuntimeException e) {
+      // An SDK's exception may quote a signed URL, so it is not kept as the cause.
+      Optional<StoreException> answer = store.answerIn(e);
+      if (answer.isEmpty() && Retry.causes(e).noneMatch(cause -> cause instanceof IOException || cause instanceof TimeoutException)) {
+        throw new RaylakeException("Cannot reach " + location + ": " + Secrets.hide(e.toString(), options));
+      }
+      throw answer.orElseGet(() -> new StoreException(0, null, Secrets.hide(Retry.causes(e).reduce((outer, inner) -> inner).orElse(e).toString(), options)));
+    }
+  }
+
+  private static ObjectStore connect(Location location, Map<String, String> options) {
+    String needs = "";
+    try {
+      switch (location.scheme()) {
+        case "s3", "s3a" -> {
+          needs = "software.amazon.awssdk:s3";
+          return S3Store.connect(location.authority(), options);
+        }
+        case "abfss", "abfs", "az" -> {
+          needs = "com.azure:azure-storage-blob and com.azure:azure-identity";
+          return AzureStore.connect(location.authority(), options);
+        }
+        case "gs" -> {
+          needs = "com.google.apis:google-api-services-storage and com.google.auth:google-auth-library-oauth2-http";
+          return GcsStore.connect(location.authority(), options);
+        }
+        default -> throw new InvalidInputException("Cannot reach " + location + ": its scheme is not one of s3, s3a, abfss, az, gs and file.");
+      }
+    } catch (NoClassDefFoundError e) {
+      throw new InvalidInputException("Reaching " + location + " needs " + needs + " on the class path.", e);
+    } catch (IOException | IllegalArgumentException | NullPointerException e) {
+      throw new InvalidInputException("The storage options for " + location + " cannot be used: " + Secrets.hide(String.valueOf(e.getMessage()).lines().findFirst().orElse(""), options));
+    }
+  }
+}

@@ -1,0 +1,148 @@
+package dev.raylake.storage.internal.cloud;
+
+import java.nio.file.AccessDeniedException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.io.EOFException;
+import java.nio.file.FileAlreadyExistsException;
+import dev.raylake.storage.internal.FileInfo;
+import java.io.IOException;
+import dev.raylake.storage.internal.InputFile;
+import java.util.List;
+import dev.raylake.storage.internal.Location;
+import java.nio.file.NoSuchFileException;
+import java.util.Optional;
+import dev.raylake.storage.internal.PendingFile;
+import java.util.function.Predicate;
+import dev.raylake.storage.internal.Retry;
+import dev.raylake.storage.internal.Storage;
+
+/**
+ * Storage on object stores. Folders are only prefixes, so there are no markers to make or remove.
+ *
+ * @param metadata how listings, and requests for logs and manifests, are repeated
+ * @param data how requests for the bytes of data files are
+ */
+public record CloudStorage(CloudAccess access, Retry metadata, Retry data) implements Storage {
+
+  static String key(Location location) {
+    return location.path().substring(1);
+  }
+
+  private static String prefix(Location folder) {
+    return key(folder).isEmpty() ? "" : key(folder) + "/";
+  }
+
+  Retry retryFor(Location file) {
+    return file.name().endsWith(".parquet") && !file.path().contains("/_delta_log/") ? data : metadata;
+  }
+
+  private <T> T send(Retry retry, Location location, CloudAccess.Request<T> request) throws IOException {
+    return repeat(retry, location, () -> access.send(location, request));
+  }
+
+  /** Repeats requests, and gives the last failure as the exception that a disk would throw. */
+  <T> T repeat(Retry retry, Location location, Retry.Call<T> requests) throws IOException {
+    try {
+      return retry.call(failure -> failure instanceof StoreException answer && answer.mayPass(), requests);
+    } catch (StoreException e) {
+      if (e.isDenial()) {
+        throw new AccessDeniedException(location.toString(), null, e.getMessage() + access.hint());
+      }
+      throw e.isMissingObject() ? new NoSuchFileException(location.toString()) : e.isTaken() ? new FileAlreadyExistsException(location.toString())
+          : e.status == 404 ? new NoSuchFileException("the bucket " + location.authority()) : e;
+    }
+  }
+
+  @Override
+  public Optional<FileInfo> stat(Location location) throws IOException {
+    try {
+      return key(location).isEmpty() ? Optional.empty() : Optional.of(info(location, send(metadata, location, store -> store.head(key(location)))));
+    } catch (NoSuchFileException e) {
+      return Optional.empty();
+    }
+  }
+
+  private static FileInfo info(Location inBucket, ObjectStore.Entry entry) {
+    return new FileInfo(new Location(inBucket.scheme(), inBucket.authority(), "/" + entry.key()), entry.size(), entry.modifiedMillis());
+  }
+
+  @Override
+  public InputFile open(Location location) throws IOException {
+    long size = send(retryFor(location), location, store -> store.head(key(location))).size();
+    return new InputFile() {
+      @Override
+      public long size() {
+        return size;
+      }
+
+      @Override
+      public void readFully(long position, byte[] into, int offset, int length) throws IOException {
+        if (position + length > size) {
+          throw new EOFException(location + " ends at byte " + size);
+        } else if (length > 0) {
+          System.arraycopy(send(retryFor(location), location, store -> {
+            byte[] bytes = store.get(key(location), position, length);
+            if (bytes.length != length) {
+              throw new StoreException(0, null, "it sent " + bytes.length + " of " + length + " bytes");
+            }
+            return bytes;
+          }), 0, into, offset, length);
+        }
+      }
+
+      @Override
+      public void close() {}
+    };
+  }
+
+  @Override
+  public PendingFile createIfAbsent(Location location) {
+    return new CloudUpload(this, location, true);
+  }
+
+  @Override
+  public PendingFile createOrReplace(Location location) {
+    return new CloudUpload(this, location, false);
+  }
+
+  @Override
+  public List<FileInfo> listFrom(Location folder, String firstName) throws IOException {
+    return list(folder, firstName, false, file -> file.name().compareTo(firstName) >= 0, Integer.MAX_VALUE);
+  }
+
+  @Override
+  public List<FileInfo> listTree(Location folder, Predicate<Location> wanted) throws IOException {
+    return list(folder, "", true, wanted, Integer.MAX_VALUE);
+  }
+
+  @Override
+  public boolean hasFiles(Location folder) throws IOException {
+    return !list(folder, "", true, file -> true, 1).isEmpty();
+  }
+
+  private List<FileInfo> list(Location folder, String firstName, boolean recursive, Predicate<Location> wanted, int enough) throws IOException {
+    List<FileInfo> files = new ArrayList<>();
+    String next = null;
+    do {
+      String token = next;
+      ObjectStore.Page page = send(metadata, folder, store -> store.list(prefix(folder), prefix(folder) + firstName, recursive, token));
+      page.entries().stream().filter(entry -> !entry.key().endsWith("/") && !entry.key().endsWith("_$folder$")).map(entry -> info(folder, entry)).filter(file -> wanted.test(file.location())).forEach(files::add);
+      next = page.next();
+    } while (next != null && files.size() < enough);
+    files.sort(Comparator.comparing(FileInfo::location));
+    return files;
+  }
+
+  @Override
+  public void delete(Location file, Location root) throws IOException {
+    try {
+      send(metadata, file, store -> {
+        store.delete(key(file));
+        return true;
+      });
+    } catch (NoSuchFileException e) {
+      // It is gone, which is all that was wanted.
+    }
+  }
+}

@@ -1,0 +1,120 @@
+package dev.raylake.storage.internal.cloud;
+
+import java.nio.file.AccessDeniedException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.io.IOException;
+import java.util.List;
+import dev.raylake.storage.internal.Location;
+import org.slf4j.LoggerFactory;
+import org.jspecify.annotations.Nullable;
+import dev.raylake.storage.internal.PendingFile;
+import dev.raylake.api.RaylakeException;
+import java.util.UUID;
+
+/** Streams an object in parts, or sends a small one whole. Closed unpublished, it aborts the upload. */
+final class CloudUpload extends PendingFile {
+  /** A multiple of 256 KiB, as GCS needs. */
+  private static final int PART = 8 << 20;
+
+  private final CloudStorage storage;
+  private final Location location;
+  private final ObjectStore.Target target;
+  private final List<String> receipts = new ArrayList<>();
+  private byte[] buffer = new byte[0];
+  private int length;
+  private long sent;
+  private @Nullable String upload;
+  private boolean unanswered;
+
+  CloudUpload(CloudStorage storage, Location location, boolean ifAbsent) {
+    this.storage = storage;
+    this.location = location;
+    this.target = new ObjectStore.Target(CloudStorage.key(location), ifAbsent, UUID.randomUUID().toString());
+  }
+
+  @Override
+  public void write(byte[] bytes, int offset, int count) throws IOException {
+    for (int done = 0; done < count; ) {
+      // A full buffer waits for more bytes, so that the last part is never empty.
+      if (length == PART) {
+        sendPart();
+      }
+      int step = Math.min(count - done, PART - length);
+      if (length + step > buffer.length) {
+        buffer = Arrays.copyOf(buffer, Math.min(PART, Math.max(length + step, 2 * buffer.length)));
+      }
+      System.arraycopy(bytes, offset + done, buffer, length, step);
+      length += step;
+      done += step;
+    }
+  }
+
+  private ObjectStore.Part part() {
+    return new ObjectStore.Part(receipts.size() + 1, sent, buffer, length);
+  }
+
+  private <T> T send(CloudAccess.Request<T> request) throws IOException {
+    return storage.repeat(storage.retryFor(location), location, () -> storage.access().send(location, request));
+  }
+
+  private void sendPart() throws IOException {
+    String id = upload != null ? upload : send(store -> store.startUpload(target));
+    upload = id;
+    receipts.add(send(store -> store.upload(target, id, part())));
+    sent += length;
+    length = 0;
+  }
+
+  /** An {@link AccessDeniedException} means that the object was certainly not made. */
+  @Override
+  public void publish() throws IOException {
+    try {
+      storage.repeat(storage.retryFor(location), location, this::publishOnce);
+    } catch (AccessDeniedException e) {
+      throw unanswered ? new IOException(e.getMessage() + ", after a request that got no answer", e) : e;
+    }
+    upload = null;
+  }
+
+  private boolean publishOnce() throws StoreException {
+    String id = upload;
+    try {
+      return storage.access().send(location, store -> {
+        if (id == null) {
+          store.put(target, part());
+        } else {
+          store.complete(target, id, receipts, part());
+        }
+        return true;
+      });
+    } catch (StoreException e) {
+      unanswered |= e.mayPass();
+      // What looks taken, or finished, may be our own earlier request, whose answer was lost.
+      if ((e.isTaken() || (unanswered && e.status == 404)) && isOurs()) {
+        return true;
+      }
+      throw e;
+    }
+  }
+
+  private boolean isOurs() throws StoreException {
+    return target.writer().equals(storage.access().send(location, store -> store.head(target.key())).writer());
+  }
+
+  @Override
+  public void close() {
+    String id = upload;
+    upload = null;
+    if (id != null) {
+      try {
+        storage.repeat(storage.metadata(), location, () -> storage.access().send(location, store -> {
+          store.abort(target, id);
+          return true;
+        }));
+      } catch (IOException | RaylakeException e) {
+        LoggerFactory.getLogger(CloudUpload.class).warn("The unfinished upload of {} could not be aborted: {}", location, e.getMessage());
+      }
+    }
+  }
+}

@@ -1,0 +1,57 @@
+package dev.raylake.storage.internal.cloud;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+
+/**
+ * One bucket, with one set of credentials. Each method is one request, never repeated here, and may
+ * throw its SDK's exceptions. Thread-safe.
+ */
+interface ObjectStore {
+  /** The metadata key that tells a writer's own object from another's. */
+  String WRITER = "raylakewriter";
+
+  /** An object. {@code writer} is known only from {@link #head}. */
+  record Entry(String key, long size, long modifiedMillis, @Nullable String writer) {}
+
+  record Page(List<Entry> entries, @Nullable String next) {}
+
+  /** An object that is to be made. */
+  record Target(String key, boolean ifAbsent, String writer) {}
+
+  /** Some of an object's bytes. Parts count from 1. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  record Part(int number, long offset, byte[] bytes, int length) {
+    InputStream stream() {
+      return new ByteArrayInputStream(bytes, 0, length);
+    }
+  }
+
+  Entry head(String key) throws IOException;
+
+  byte[] get(String key, long offset, int length) throws IOException;
+
+  /** Lists keys in order. It may skip those that sort before {@code from}. */
+  Page list(String prefix, String from, boolean recursive, @Nullable String page) throws IOException;
+
+  void delete(String key) throws IOException;
+
+  void put(Target target, Part whole) throws IOException;
+
+  /** Returns the upload's id. An upload goes on under any credentials. */
+  String startUpload(Target target) throws IOException;
+
+  /** Returns the part's receipt. */
+  String upload(Target target, String upload, Part part) throws IOException;
+
+  void complete(Target target, String upload, List<String> receipts, Part last) throws IOException;
+
+  void abort(Target target, String upload) throws IOException;
+
+  /** Returns the store's answer in a failure, or empty if none came. */
+  Optional<StoreException> answerIn(Exception failure);
+}

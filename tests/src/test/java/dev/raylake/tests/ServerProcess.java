@@ -1,0 +1,31 @@
+package dev.raylake.tests;
+
+import java.nio.file.Files;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.nio.file.Path;
+import java.net.Socket;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** Starts a server that ends with this JVM. */
+final class ServerProcess {
+  private ServerProcess() {}
+
+  /** Returns a new folder for a server's data. */
+  static Path folder(String name) throws IOException {
+    return Files.createTempDirectory(Tools.CHECKOUT.resolve("tests/target"), name);
+  }
+
+  static void start(ProcessBuilder command, Path folder, int port) throws IOException {
+    Process process = command.redirectErrorStream(true).redirectOutput(folder.resolve("log").toFile()).start();
+    Runtime.getRuntime().addShutdownHook(new Thread(process::destroyForcibly));
+    Tools.await(command.command().get(0), () -> {
+      assertThat(process.isAlive()).as("see %s", folder.resolve("log")).isTrue();
+      try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
+        return socket.isConnected();
+      } catch (IOException notYet) {
+        return false;
+      }
+    });
+  }
+}
