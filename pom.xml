@@ -25,6 +25,7 @@
     <module>iceberg-datasink</module>
     <module>dataset</module>
     <module>ray-cluster-config</module>
+    <module>benchmarks</module>
     <module>cli</module>
     <module>tests/spark</module>
     <module>tests</module>
@@ -318,6 +319,11 @@
         <groupId>com.google.auth</groupId>
         <artifactId>google-auth-library-oauth2-http</artifactId>
         <version>1.57.0</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.raylake</groupId>
+        <artifactId>raylake-benchmarks</artifactId>
+        <version>${project.version}</version>
       </dependency>
     </dependencies>
   </dependencyManagement>

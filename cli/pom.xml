@@ -30,9 +30,8 @@
       <version>0.10.2</version>
     </dependency>
     <dependency>
-      <groupId>io.trino.tpch</groupId>
-      <artifactId>tpch</artifactId>
-      <version>1.2</version>
+      <groupId>dev.raylake</groupId>
+      <artifactId>raylake-benchmarks</artifactId>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

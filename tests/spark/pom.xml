@@ -35,6 +35,12 @@
   <build>
     <plugins>
       <plugin>
+        <!-- Lets `mvn spotless:apply` pass through this module. -->
+        <groupId>com.diffplug.spotless</groupId>
+        <artifactId>spotless-maven-plugin</artifactId>
+        <version>3.11.0</version>
+      </plugin>
+      <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <version>3.11.0</version>
         <executions>

@@ -1,42 +1,37 @@
 package dev.raylake;
 
-import dev.raylake.files.internal.change.FileDatasink;
-
-import org.apache.arrow.memory.BufferAllocator;
-import dev.raylake.files.internal.arrow.ColumnBlock;
-import dev.raylake.api.Cursor;
-import dev.raylake.files.internal.model.Cursors;
-import org.apache.arrow.vector.VectorSchemaRoot;
-
-import dev.raylake.iceberg.IcebergWriteOptions;
-import dev.raylake.files.internal.change.Intent;
-import dev.raylake.internal.source.TableAccess;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.raylake.api.CommitConflictException;
 import dev.raylake.api.CommitUnknownException;
+import dev.raylake.api.Cursor;
 import dev.raylake.api.Datasink;
 import dev.raylake.api.Expr;
 import dev.raylake.api.InvalidInputException;
 import dev.raylake.api.WriteSummary;
 import dev.raylake.delta.DeltaWriteOptions;
-import dev.raylake.delta.internal.DeltaLog;
-import dev.raylake.delta.internal.DeltaWrite;
 import dev.raylake.files.internal.arrow.ArrowTypes;
+import dev.raylake.files.internal.arrow.ColumnBlock;
+import dev.raylake.files.internal.change.FileDatasink;
+import dev.raylake.files.internal.change.Intent;
+import dev.raylake.files.internal.model.Cursors;
 import dev.raylake.files.internal.model.JavaValues;
 import dev.raylake.files.internal.write.ParquetFolderWrite;
+import dev.raylake.iceberg.IcebergWriteOptions;
 import dev.raylake.internal.plan.Plan;
 import dev.raylake.internal.plan.Queries;
 import dev.raylake.internal.plan.Step;
 import dev.raylake.internal.plan.WriteJob;
 import dev.raylake.internal.ray.TaskRunner;
 import dev.raylake.internal.ray.TaskSettings;
+import dev.raylake.internal.source.TableAccess;
 import dev.raylake.storage.internal.Location;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -129,8 +124,8 @@ public final class Dataset {
   }
 
   /**
-   * Streams all rows to the caller, in constant memory. The plan runs on the caller's thread, not in
-   * Ray tasks. The caller closes the cursor, which owns the batches.
+   * Streams all rows to the caller, in constant memory. The plan runs on the caller's thread, not
+   * in Ray tasks. The caller closes the cursor, which owns the batches.
    */
   public Cursor<VectorSchemaRoot> iterBatches(BufferAllocator allocator) {
     return Cursors.flatMap(queries("iterBatches").blocksHere(allocator), ColumnBlock::batches);
@@ -157,7 +152,10 @@ public final class Dataset {
   public WriteSummary writeParquet(String folder, ParquetWriteOptions options) {
     Location root = Location.parse(folder);
     return write(
-        new FileDatasink("writeParquet", Intent.of(options), context -> new ParquetFolderWrite(lake.storage(), root, options, context.writeUuid())));
+        new FileDatasink(
+            "writeParquet",
+            Intent.of(options),
+            context -> new ParquetFolderWrite(lake.storage(), root, options, context.writeUuid())));
   }
 
   /** Appends to a Delta table. See {@link #writeDelta(String, DeltaWriteOptions)}. */
@@ -175,22 +173,32 @@ public final class Dataset {
    * @throws CommitUnknownException if storage failed so that the commit may or may not have landed
    */
   public WriteSummary writeDelta(String table, DeltaWriteOptions options) {
-    TableAccess.Delta access = new TableAccess.Delta(table, options.catalog(), lake.options()::storageOptions);
-    return write(new FileDatasink("writeDelta", Intent.of(options), context -> access.write(context, options)));
+    TableAccess.Delta access =
+        new TableAccess.Delta(table, options.catalog(), lake.options()::storageOptions);
+    return write(
+        new FileDatasink(
+            "writeDelta", Intent.of(options), context -> access.write(context, options)));
   }
 
-  /** Appends to a table of the embedded catalog. See {@link #writeIceberg(String, IcebergWriteOptions)}. */
+  /**
+   * Appends to a table of the embedded catalog. See {@link #writeIceberg(String,
+   * IcebergWriteOptions)}.
+   */
   public WriteSummary writeIceberg(String table) {
     return writeIceberg(table, IcebergWriteOptions.builder().build());
   }
 
   /**
-   * Writes to the Iceberg table {@code NAMESPACE.NAME} as one snapshot, and creates both if they are
-   * missing. It has the guarantees and exceptions of {@link #writeDelta(String, DeltaWriteOptions)}.
+   * Writes to the Iceberg table {@code NAMESPACE.NAME} as one snapshot, and creates both if they
+   * are missing. It has the guarantees and exceptions of {@link #writeDelta(String,
+   * DeltaWriteOptions)}.
    */
   public WriteSummary writeIceberg(String table, IcebergWriteOptions options) {
-    TableAccess.Iceberg access = new TableAccess.Iceberg(table, options.catalog(), lake.options()::storageOptions);
-    return write(new FileDatasink("writeIceberg", Intent.of(options), context -> access.write(context, options)));
+    TableAccess.Iceberg access =
+        new TableAccess.Iceberg(table, options.catalog(), lake.options()::storageOptions);
+    return write(
+        new FileDatasink(
+            "writeIceberg", Intent.of(options), context -> access.write(context, options)));
   }
 
   WriteSummary write(FileDatasink sink) {

@@ -1,31 +1,30 @@
 package dev.raylake;
 
-import dev.raylake.catalog.Catalog;
-import dev.raylake.storage.internal.CredentialBroker;
-
-import dev.raylake.files.internal.change.Changes;
 import dev.raylake.api.CommitConflictException;
 import dev.raylake.api.Expr;
-import dev.raylake.files.internal.change.FileDatasink;
-import dev.raylake.files.internal.change.Intent;
 import dev.raylake.api.InvalidInputException;
-import java.util.List;
-import dev.raylake.files.internal.change.Optimize;
-import java.util.Optional;
-import dev.raylake.files.internal.change.ReplaceWhere;
-import dev.raylake.files.internal.change.StoredTable;
-import dev.raylake.internal.source.TableAccess;
 import dev.raylake.api.TableCommit;
 import dev.raylake.api.TableDescription;
-import dev.raylake.files.internal.scan.TableSource;
 import dev.raylake.api.TableVersion;
 import dev.raylake.api.VacuumOptions;
 import dev.raylake.api.VacuumSummary;
 import dev.raylake.api.WriteSummary;
+import dev.raylake.catalog.Catalog;
+import dev.raylake.files.internal.change.Changes;
+import dev.raylake.files.internal.change.FileDatasink;
+import dev.raylake.files.internal.change.Intent;
+import dev.raylake.files.internal.change.Optimize;
+import dev.raylake.files.internal.change.ReplaceWhere;
+import dev.raylake.files.internal.change.StoredTable;
+import dev.raylake.files.internal.scan.TableSource;
+import dev.raylake.internal.source.TableAccess;
+import dev.raylake.storage.internal.CredentialBroker;
+import java.util.List;
+import java.util.Optional;
 
 /**
- * An existing Delta or Iceberg table, by name. Immutable and thread-safe. Each method opens the table
- * anew, and throws {@link InvalidInputException} if it is missing.
+ * An existing Delta or Iceberg table, by name. Immutable and thread-safe. Each method opens the
+ * table anew, and throws {@link InvalidInputException} if it is missing.
  */
 public final class LakeTable {
   private final Raylake lake;
@@ -60,13 +59,15 @@ public final class LakeTable {
   }
 
   /**
-   * Removes the rows for which the condition is true, in one commit. Rows for which it is null stay.
+   * Removes the rows for which the condition is true, in one commit. Rows for which it is null
+   * stay.
    *
-   * @throws CommitConflictException if another writer meanwhile added rows that may match, or changed
-   *     a file that this changes
+   * @throws CommitConflictException if another writer meanwhile added rows that may match, or
+   *     changed a file that this changes
    */
   public WriteSummary delete(Expr condition) {
-    return change("delete", new ReplaceWhere(condition, Changes.Operation.DELETE), Optional.empty());
+    return change(
+        "delete", new ReplaceWhere(condition, Changes.Operation.DELETE), Optional.empty());
   }
 
   /**
@@ -80,7 +81,8 @@ public final class LakeTable {
   }
 
   private WriteSummary change(String name, Intent intent, Optional<Long> targetFileSize) {
-    return lake.fromArrow().write(new FileDatasink(name, intent, context -> access.change(context, targetFileSize)));
+    return lake.fromArrow()
+        .write(new FileDatasink(name, intent, context -> access.change(context, targetFileSize)));
   }
 
   /**

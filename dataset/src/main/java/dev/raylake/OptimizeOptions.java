@@ -1,8 +1,8 @@
 package dev.raylake;
 
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Options for {@link LakeTable#optimize}. Immutable and thread-safe. */
 public final class OptimizeOptions {

@@ -1,33 +1,31 @@
 package dev.raylake;
 
 import dev.raylake.api.Actor;
-import dev.raylake.catalog.Catalog;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.Queue;
-import dev.raylake.internal.ray.RemoteActor;
-import java.io.Serializable;
-import java.util.stream.Stream;
-
-import dev.raylake.iceberg.IcebergCatalog;
-import dev.raylake.internal.source.TableAccess;
-import dev.raylake.api.TableVersion;
-
 import dev.raylake.api.Datasource;
 import dev.raylake.api.InvalidInputException;
+import dev.raylake.api.TableVersion;
+import dev.raylake.catalog.Catalog;
 import dev.raylake.files.internal.read.ParquetSource;
 import dev.raylake.files.internal.read.SourceFiles;
+import dev.raylake.iceberg.IcebergCatalog;
 import dev.raylake.internal.plan.Plan;
 import dev.raylake.internal.ray.RaySession;
+import dev.raylake.internal.ray.RemoteActor;
 import dev.raylake.internal.ray.TaskSettings;
 import dev.raylake.internal.source.MemorySource;
 import dev.raylake.internal.source.RangeSource;
+import dev.raylake.internal.source.TableAccess;
 import dev.raylake.storage.internal.Location;
 import dev.raylake.storage.internal.Storage;
+import java.io.Serializable;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.Stream;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowReader;
 
@@ -102,12 +100,14 @@ public final class Raylake implements AutoCloseable {
 
   /** Names a Delta table by its path or URI. This reads nothing. */
   public LakeTable deltaTable(String location) {
-    return new LakeTable(this, new TableAccess.Delta(location, Optional.empty(), options::storageOptions));
+    return new LakeTable(
+        this, new TableAccess.Delta(location, Optional.empty(), options::storageOptions));
   }
 
   /** Names a Delta table in a catalog. This reads nothing. */
   public LakeTable deltaTable(String name, Catalog catalog) {
-    return new LakeTable(this, new TableAccess.Delta(name, Optional.of(catalog), options::storageOptions));
+    return new LakeTable(
+        this, new TableAccess.Delta(name, Optional.of(catalog), options::storageOptions));
   }
 
   /** Names an Iceberg table as {@code NAMESPACE.NAME}. This reads nothing. */

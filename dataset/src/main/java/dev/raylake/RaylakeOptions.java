@@ -1,10 +1,9 @@
 package dev.raylake;
 
-import java.util.HashMap;
-import java.util.Map;
-
 import static java.util.Objects.requireNonNull;
 
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 
 /** Options for {@link Raylake#start(RaylakeOptions)}. Immutable and thread-safe. */

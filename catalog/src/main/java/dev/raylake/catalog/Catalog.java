@@ -1,9 +1,9 @@
 package dev.raylake.catalog;
 
 import dev.raylake.api.InvalidInputException;
+import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
-import java.io.Serializable;
 
 /**
  * Turns a table's name into its location and the credentials for it.
@@ -14,12 +14,14 @@ import java.io.Serializable;
 public interface Catalog extends Serializable {
   /** The format that the caller expects. */
   enum Format {
-    DELTA, ICEBERG
+    DELTA,
+    ICEBERG
   }
 
   /** What the caller will do. */
   enum Access {
-    READ, WRITE
+    READ,
+    WRITE
   }
 
   /**
@@ -31,7 +33,8 @@ public interface Catalog extends Serializable {
 
   /** Returns credentials for writing a table that is not registered yet. */
   default ResolvedTable resolveNew(String table, String location) {
-    throw new InvalidInputException("There is no table " + table + ", and this catalog cannot create one.");
+    throw new InvalidInputException(
+        "There is no table " + table + ", and this catalog cannot create one.");
   }
 
   /**

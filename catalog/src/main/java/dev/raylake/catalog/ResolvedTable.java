@@ -10,7 +10,8 @@ public final class ResolvedTable {
   private final Map<String, String> storageOptions;
   private final Optional<Instant> expiry;
 
-  private ResolvedTable(String location, Map<String, String> storageOptions, Optional<Instant> expiry) {
+  private ResolvedTable(
+      String location, Map<String, String> storageOptions, Optional<Instant> expiry) {
     this.location = location;
     this.storageOptions = Map.copyOf(storageOptions);
     this.expiry = expiry;

@@ -1,17 +1,17 @@
 package dev.raylake.catalog;
 
-import java.util.HashMap;
-import java.time.Instant;
-import dev.raylake.api.InvalidInputException;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import dev.raylake.storage.internal.Location;
-import java.util.Map;
-import java.util.Optional;
-import dev.raylake.storage.internal.PercentEncoding;
-import dev.raylake.storage.internal.StorageOptions;
+import dev.raylake.api.InvalidInputException;
 import dev.raylake.catalog.internal.UnityClient;
 import dev.raylake.catalog.internal.UnityColumns;
+import dev.raylake.storage.internal.Location;
+import dev.raylake.storage.internal.PercentEncoding;
+import dev.raylake.storage.internal.StorageOptions;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /**
  * Unity Catalog, open source or Databricks. Tables are named {@code catalog.schema.table}.
@@ -27,9 +27,10 @@ public final class UnityCatalog implements Catalog {
   }
 
   /**
-   * Takes {@code uri}, the server or workspace, and either {@code token} or OAuth client credentials
-   * as {@code credential} ({@code ID:SECRET}), with {@code oauth2-server-uri} and {@code scope} where
-   * they are not Databricks'. Storage options such as {@code s3.endpoint} may stand beside them.
+   * Takes {@code uri}, the server or workspace, and either {@code token} or OAuth client
+   * credentials as {@code credential} ({@code ID:SECRET}), with {@code oauth2-server-uri} and
+   * {@code scope} where they are not Databricks'. Storage options such as {@code s3.endpoint} may
+   * stand beside them.
    */
   public static UnityCatalog of(Map<String, String> properties) {
     return new UnityCatalog(properties);
@@ -38,15 +39,37 @@ public final class UnityCatalog implements Catalog {
   @Override
   public Optional<ResolvedTable> resolve(String table, Format format, Access access) {
     levels(table);
-    return find(table).map(info -> {
-      String stored = info.path("data_source_format").asText(info.path("table_type").asText());
-      if (!stored.equalsIgnoreCase(format.name()) || info.path("storage_location").asText("").isEmpty()) {
-        throw new InvalidInputException(table + " is " + stored + " in the catalog, not a " + format + " table with a location.");
-      } else if (access == Access.WRITE && (info.path("table_type").asText().equals("MANAGED") || info.path("properties").has("delta.feature.catalogManaged"))) {
-        throw new InvalidInputException(table + " is a managed table, to which only its catalog may commit. Write to an external table.");
-      }
-      return withCredentials(info.get("storage_location").asText(), "2.1", "temporary-table-credentials", Map.of("table_id", info.path("table_id").asText(), "operation", access == Access.READ ? "READ" : "READ_WRITE"));
-    });
+    return find(table)
+        .map(
+            info -> {
+              String stored =
+                  info.path("data_source_format").asText(info.path("table_type").asText());
+              if (!stored.equalsIgnoreCase(format.name())
+                  || info.path("storage_location").asText("").isEmpty()) {
+                throw new InvalidInputException(
+                    table
+                        + " is "
+                        + stored
+                        + " in the catalog, not a "
+                        + format
+                        + " table with a location.");
+              } else if (access == Access.WRITE
+                  && (info.path("table_type").asText().equals("MANAGED")
+                      || info.path("properties").has("delta.feature.catalogManaged"))) {
+                throw new InvalidInputException(
+                    table
+                        + " is a managed table, to which only its catalog may commit. Write to an external table.");
+              }
+              return withCredentials(
+                  info.get("storage_location").asText(),
+                  "2.1",
+                  "temporary-table-credentials",
+                  Map.of(
+                      "table_id",
+                      info.path("table_id").asText(),
+                      "operation",
+                      access == Access.READ ? "READ" : "READ_WRITE"));
+            });
   }
 
   private Optional<JsonNode> find(String table) {
@@ -56,29 +79,73 @@ public final class UnityCatalog implements Catalog {
   @Override
   public ResolvedTable resolveNew(String table, String location) {
     levels(table);
-    return withCredentials(location, client.isDatabricks() ? "2.0" : "2.1", "temporary-path-credentials", Map.of("url", location, "operation", "PATH_CREATE_TABLE"));
+    return withCredentials(
+        location,
+        client.isDatabricks() ? "2.0" : "2.1",
+        "temporary-path-credentials",
+        Map.of("url", location, "operation", "PATH_CREATE_TABLE"));
   }
 
-  private ResolvedTable withCredentials(String location, String apiVersion, String route, Map<String, String> request) {
+  private ResolvedTable withCredentials(
+      String location, String apiVersion, String route, Map<String, String> request) {
     if (Location.parse(location).isLocal()) {
       return ResolvedTable.of(location, Map.of());
     }
     JsonNode answer = client.post(apiVersion, route, request);
     Map<String, String> options = new HashMap<>();
-    Map.of("/aws_temp_credentials/access_key_id", "s3.access-key-id", "/aws_temp_credentials/secret_access_key", "s3.secret-access-key", "/aws_temp_credentials/session_token", "s3.session-token",
-        "/azure_user_delegation_sas/sas_token", "azure.sas-token", "/azure_aad/aad_token", "azure.bearer-token", "/gcp_oauth_token/oauth_token", "gcs.oauth2.token")
-        .forEach((field, option) -> Optional.ofNullable(answer.at(field).textValue()).ifPresent(value -> options.put(option, value)));
-    ResolvedTable resolved = ResolvedTable.of(location, StorageOptions.merge(storageOptions, options));
-    return answer.path("expiration_time").asLong() > 0 ? resolved.expiringAt(Instant.ofEpochMilli(answer.get("expiration_time").asLong())) : resolved;
+    Map.of(
+            "/aws_temp_credentials/access_key_id",
+            "s3.access-key-id",
+            "/aws_temp_credentials/secret_access_key",
+            "s3.secret-access-key",
+            "/aws_temp_credentials/session_token",
+            "s3.session-token",
+            "/azure_user_delegation_sas/sas_token",
+            "azure.sas-token",
+            "/azure_aad/aad_token",
+            "azure.bearer-token",
+            "/gcp_oauth_token/oauth_token",
+            "gcs.oauth2.token")
+        .forEach(
+            (field, option) ->
+                Optional.ofNullable(answer.at(field).textValue())
+                    .ifPresent(value -> options.put(option, value)));
+    ResolvedTable resolved =
+        ResolvedTable.of(location, StorageOptions.merge(storageOptions, options));
+    return answer.path("expiration_time").asLong() > 0
+        ? resolved.expiringAt(Instant.ofEpochMilli(answer.get("expiration_time").asLong()))
+        : resolved;
   }
 
   @Override
   public void register(String table, String location, String schema, List<String> partitionBy) {
     List<String> levels = levels(table);
     try {
-      client.post("2.1", "tables", Map.of("catalog_name", levels.get(0), "schema_name", levels.get(1), "name", levels.get(2), "table_type", "EXTERNAL", "data_source_format", "DELTA", "storage_location", location, "columns", UnityColumns.of(schema, partitionBy)));
+      client.post(
+          "2.1",
+          "tables",
+          Map.of(
+              "catalog_name",
+              levels.get(0),
+              "schema_name",
+              levels.get(1),
+              "name",
+              levels.get(2),
+              "table_type",
+              "EXTERNAL",
+              "data_source_format",
+              "DELTA",
+              "storage_location",
+              location,
+              "columns",
+              UnityColumns.of(schema, partitionBy)));
     } catch (InvalidInputException e) {
-      if (find(table).filter(info -> Location.parse(info.path("storage_location").asText("/")).equals(Location.parse(location))).isEmpty()) {
+      if (find(table)
+          .filter(
+              info ->
+                  Location.parse(info.path("storage_location").asText("/"))
+                      .equals(Location.parse(location)))
+          .isEmpty()) {
         throw e;
       }
     }
@@ -87,7 +154,8 @@ public final class UnityCatalog implements Catalog {
   private static List<String> levels(String table) {
     List<String> levels = List.of(table.split("\\.", -1));
     if (levels.size() != 3 || levels.contains("")) {
-      throw new InvalidInputException("'" + table + "' is not a Unity Catalog name. Write CATALOG.SCHEMA.TABLE.");
+      throw new InvalidInputException(
+          "'" + table + "' is not a Unity Catalog name. Write CATALOG.SCHEMA.TABLE.");
     }
     return levels;
   }

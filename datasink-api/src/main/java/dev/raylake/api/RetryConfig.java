@@ -1,8 +1,9 @@
 package dev.raylake.api;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
 import java.util.List;
-import static java.util.Objects.requireNonNull;
 
 /**
  * How remote calls are repeated, with a random wait that doubles up to a limit. Immutable and
@@ -23,8 +24,11 @@ public abstract class RetryConfig {
     fileWriteMaxBackoff = builder.fileWriteMaxBackoff;
     retriedErrors = builder.retriedErrors;
     credentialRefreshEnabled = builder.credentialRefreshEnabled;
-    if (Math.min(commitMaxAttempts, fileWriteMaxAttempts) < 1 || commitMaxBackoff.isNegative() || fileWriteMaxBackoff.isNegative()) {
-      throw new InvalidInputException("Attempts must be at least 1, and a backoff cannot be negative.");
+    if (Math.min(commitMaxAttempts, fileWriteMaxAttempts) < 1
+        || commitMaxBackoff.isNegative()
+        || fileWriteMaxBackoff.isNegative()) {
+      throw new InvalidInputException(
+          "Attempts must be at least 1, and a backoff cannot be negative.");
     }
   }
 
@@ -64,9 +68,12 @@ public abstract class RetryConfig {
     /** Takes the starts of the environment variables' names. */
     protected Builder(String commitVariables, String fileWriteVariables) {
       commitMaxAttempts = (int) variable(commitVariables + "_MAX_ATTEMPTS", 5);
-      commitMaxBackoff = Duration.ofMillis((long) (1000 * variable(commitVariables + "_RETRY_MAX_BACKOFF_S", 16)));
+      commitMaxBackoff =
+          Duration.ofMillis((long) (1000 * variable(commitVariables + "_RETRY_MAX_BACKOFF_S", 16)));
       fileWriteMaxAttempts = (int) variable(fileWriteVariables + "_MAX_ATTEMPTS", 10);
-      fileWriteMaxBackoff = Duration.ofMillis((long) (1000 * variable(fileWriteVariables + "_RETRY_MAX_BACKOFF_S", 32)));
+      fileWriteMaxBackoff =
+          Duration.ofMillis(
+              (long) (1000 * variable(fileWriteVariables + "_RETRY_MAX_BACKOFF_S", 32)));
     }
 
     private static double variable(String name, double otherwise) {
@@ -80,7 +87,9 @@ public abstract class RetryConfig {
 
     protected abstract B self();
 
-    /** Sets the attempts of each call to a log or catalog. A lost race is not one. The default is 5. */
+    /**
+     * Sets the attempts of each call to a log or catalog. A lost race is not one. The default is 5.
+     */
     public final B commitMaxAttempts(int attempts) {
       this.commitMaxAttempts = attempts;
       return self();

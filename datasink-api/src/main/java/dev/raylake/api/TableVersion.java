@@ -1,9 +1,10 @@
 package dev.raylake.api;
 
-import java.time.Instant;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import static java.util.Objects.requireNonNull;
+
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Which state of a table to read. Immutable and thread-safe. */
 public final class TableVersion {

@@ -1,10 +1,9 @@
 package dev.raylake.api;
 
-import java.util.List;
-
 import static java.util.Objects.requireNonNull;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -29,11 +28,14 @@ public abstract class TableWriteOptions extends WriteOptions {
     if (!keys.isEmpty() && mode() != SaveMode.UPSERT) {
       throw new InvalidInputException("Key columns need mode upsert.");
     } else if (partial && mode() != SaveMode.OVERWRITE) {
-      throw new InvalidInputException("Replacing rows by a filter or by partition needs mode overwrite.");
+      throw new InvalidInputException(
+          "Replacing rows by a filter or by partition needs mode overwrite.");
     } else if (overwriteFilter != null && dynamicPartitionOverwrite) {
-      throw new InvalidInputException("An overwrite takes a filter or replaces partitions, not both.");
+      throw new InvalidInputException(
+          "An overwrite takes a filter or replaces partitions, not both.");
     } else if (partial && builder.schemaMode == SchemaMode.OVERWRITE) {
-      throw new InvalidInputException("Schema mode overwrite must replace all rows: those that stay would not fit the new schema.");
+      throw new InvalidInputException(
+          "Schema mode overwrite must replace all rows: those that stay would not fit the new schema.");
     }
     schemaMode = builder.schemaMode;
     writeId = builder.writeId;
@@ -87,9 +89,9 @@ public abstract class TableWriteOptions extends WriteOptions {
     protected TableBuilder() {}
 
     /**
-     * Sets mode upsert with these key columns; with none, an Iceberg table's identifier fields. A new
-     * row replaces the whole of every row with its key. A key with a null in it matches nothing, and
-     * a key that the data has twice is refused.
+     * Sets mode upsert with these key columns; with none, an Iceberg table's identifier fields. A
+     * new row replaces the whole of every row with its key. A key with a null in it matches
+     * nothing, and a key that the data has twice is refused.
      */
     public final B upsertOn(String... columns) {
       this.keys = List.of(columns);

@@ -1,7 +1,8 @@
 package dev.raylake.api;
 
-import java.time.Duration;
 import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
 
 /** What a vacuum keeps, and whether it deletes. Immutable and thread-safe. */
 public final class VacuumOptions {
@@ -14,8 +15,10 @@ public final class VacuumOptions {
     retention = builder.retention;
     execute = builder.execute;
     if (retention.isNegative() || (retention.compareTo(SAFE) < 0 && !builder.force)) {
-      throw new InvalidInputException(retention.isNegative() ? "The retention cannot be negative."
-          : "Keeping less than 7 days can delete files that a running reader or writer needs. If none runs, force it (force, --force).");
+      throw new InvalidInputException(
+          retention.isNegative()
+              ? "The retention cannot be negative."
+              : "Keeping less than 7 days can delete files that a running reader or writer needs. If none runs, force it (force, --force).");
     }
   }
 

@@ -1,8 +1,7 @@
 package dev.raylake.api;
 
-import java.util.Map;
-
 import java.time.Duration;
+import java.util.Map;
 import java.util.OptionalLong;
 
 /** What a write did. Immutable and thread-safe. Raylake implements this, and may add methods. */

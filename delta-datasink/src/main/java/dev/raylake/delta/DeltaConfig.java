@@ -3,9 +3,9 @@ package dev.raylake.delta;
 import dev.raylake.api.RetryConfig;
 
 /**
- * Retries for Delta writes. Its commit settings hold for every access to the log. Defaults come from
- * {@code RAY_DATA_DELTA_COMMIT_} and {@code RAY_DATA_DELTA_WRITE_FILE_}, each followed by {@code
- * MAX_ATTEMPTS} or {@code RETRY_MAX_BACKOFF_S}.
+ * Retries for Delta writes. Its commit settings hold for every access to the log. Defaults come
+ * from {@code RAY_DATA_DELTA_COMMIT_} and {@code RAY_DATA_DELTA_WRITE_FILE_}, each followed by
+ * {@code MAX_ATTEMPTS} or {@code RETRY_MAX_BACKOFF_S}.
  */
 public final class DeltaConfig extends RetryConfig {
   private DeltaConfig(Builder builder) {

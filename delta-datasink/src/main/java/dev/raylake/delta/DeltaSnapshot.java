@@ -1,33 +1,33 @@
 package dev.raylake.delta;
 
-import java.util.ArrayList;
-import dev.raylake.files.internal.arrow.ArrowExport;
-import dev.raylake.files.internal.arrow.ArrowTypes;
-import dev.raylake.files.internal.model.Batch;
-import org.apache.arrow.memory.BufferAllocator;
-import dev.raylake.files.internal.model.Column;
-import dev.raylake.files.internal.arrow.ColumnBlock;
 import dev.raylake.api.Cursor;
-import dev.raylake.files.internal.model.Cursors;
+import dev.raylake.api.Expr;
+import dev.raylake.api.TableVersion;
 import dev.raylake.delta.internal.DeltaLog;
 import dev.raylake.delta.internal.DeltaScan;
-import dev.raylake.api.Expr;
 import dev.raylake.delta.internal.FileListing;
-import dev.raylake.files.internal.filter.Filter;
-import java.util.List;
-import dev.raylake.storage.internal.Location;
 import dev.raylake.delta.internal.LogTail;
+import dev.raylake.delta.internal.StoredDeltaTable;
+import dev.raylake.files.internal.arrow.ArrowExport;
+import dev.raylake.files.internal.arrow.ArrowTypes;
+import dev.raylake.files.internal.arrow.ColumnBlock;
+import dev.raylake.files.internal.filter.Filter;
+import dev.raylake.files.internal.model.Batch;
+import dev.raylake.files.internal.model.Column;
+import dev.raylake.files.internal.model.Cursors;
+import dev.raylake.files.internal.scan.TableReader;
+import dev.raylake.storage.internal.Location;
+import dev.raylake.storage.internal.Storage;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.OptionalLong;
-import org.apache.arrow.vector.types.pojo.Schema;
-import java.io.Serializable;
-import dev.raylake.storage.internal.Storage;
-import dev.raylake.delta.internal.StoredDeltaTable;
-import dev.raylake.files.internal.scan.TableReader;
-import dev.raylake.api.TableVersion;
+import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.types.pojo.Schema;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A Delta table at one version. Immutable and thread-safe. Opening one reads only the protocol and
@@ -89,10 +89,10 @@ public final class DeltaSnapshot implements Serializable {
   /**
    * Streams the live files. The caller closes the cursor, which owns the batches.
    *
-   * <p>The columns are {@code path} (not URI-encoded), {@code deletion_vector} (an id), {@code size},
-   * {@code modification_time}, {@code num_records} and {@code num_deleted}, and the structs {@code
-   * partition}, {@code min}, {@code max} and {@code null_count}. Bounds hold for all values but NaN,
-   * need not be tight, and are null if unknown.
+   * <p>The columns are {@code path} (not URI-encoded), {@code deletion_vector} (an id), {@code
+   * size}, {@code modification_time}, {@code num_records} and {@code num_deleted}, and the structs
+   * {@code partition}, {@code min}, {@code max} and {@code null_count}. Bounds hold for all values
+   * but NaN, need not be tight, and are null if unknown.
    */
   public Cursor<VectorSchemaRoot> files(BufferAllocator allocator) {
     return files(Expr.lit(true), allocator);
@@ -103,24 +103,38 @@ public final class DeltaSnapshot implements Serializable {
     FileListing listing = new FileListing(scan(), statsColumns);
     Filter filter = new Filter(condition, scan().columns());
     Cursor<Batch> all = kept == null ? listing.read() : Cursor.of(kept);
-    return ArrowExport.toRoots(Cursors.map(Cursors.map(all, batch -> listing.prune(batch, filter)), batch -> batch.size() == 0 ? null : batch), ArrowTypes.toSchema(listing.columns()), allocator);
+    return ArrowExport.toRoots(
+        Cursors.map(
+            Cursors.map(all, batch -> listing.prune(batch, filter)),
+            batch -> batch.size() == 0 ? null : batch),
+        ArrowTypes.toSchema(listing.columns()),
+        allocator);
   }
 
-  /** Streams the removed files that the log still remembers, as {@code path} and {@code deletion_time}. */
+  /**
+   * Streams the removed files that the log still remembers, as {@code path} and {@code
+   * deletion_time}.
+   */
   public Cursor<VectorSchemaRoot> tombstones(BufferAllocator allocator) {
-    return ArrowExport.toRoots(FileListing.tombstones(scan()), ArrowTypes.toSchema(FileListing.TOMBSTONES), allocator);
+    return ArrowExport.toRoots(
+        FileListing.tombstones(scan()), ArrowTypes.toSchema(FileListing.TOMBSTONES), allocator);
   }
 
   /** Streams the rows. The caller closes the cursor, which owns the batches. */
   public Cursor<VectorSchemaRoot> rows(BufferAllocator allocator) {
     Schema schema = schema();
     TableReader reader = scan().reader(scan().columns());
-    return ArrowExport.toRoots(Cursors.flatMap(Cursors.flatMap(scan().files(), file -> reader.open(file.toRead(), allocator)), ColumnBlock::read), schema, allocator);
+    return ArrowExport.toRoots(
+        Cursors.flatMap(
+            Cursors.flatMap(scan().files(), file -> reader.open(file.toRead(), allocator)),
+            ColumnBlock::read),
+        schema,
+        allocator);
   }
 
   /**
-   * Returns this version with its file list kept in memory, in columns, so that {@link #files} reads
-   * nothing more. It keeps statistics for these columns, or with none for all.
+   * Returns this version with its file list kept in memory, in columns, so that {@link #files}
+   * reads nothing more. It keeps statistics for these columns, or with none for all.
    */
   public DeltaSnapshot materialize(String... withStatistics) {
     return materialize(scan(), List.of(withStatistics));
@@ -133,8 +147,8 @@ public final class DeltaSnapshot implements Serializable {
   }
 
   /**
-   * Returns the newest version, materialized if this one is. It reads only the commits since, unless
-   * one of them changed the protocol or metadata.
+   * Returns the newest version, materialized if this one is. It reads only the commits since,
+   * unless one of them changed the protocol or metadata.
    */
   public DeltaSnapshot update() {
     LogTail tail = new LogTail(scan(), kept != null);
@@ -144,8 +158,14 @@ public final class DeltaSnapshot implements Serializable {
     } else if (kept == null) {
       return new DeltaSnapshot(latest);
     }
-    return tail.isRedefined() ? materialize(latest, statsColumns.stream().filter(name -> Column.indexOf(latest.columns(), name) >= 0).toList())
-        : new DeltaSnapshot(latest, statsColumns, new FileListing(latest, statsColumns).apply(kept, tail));
+    return tail.isRedefined()
+        ? materialize(
+            latest,
+            statsColumns.stream()
+                .filter(name -> Column.indexOf(latest.columns(), name) >= 0)
+                .toList())
+        : new DeltaSnapshot(
+            latest, statsColumns, new FileListing(latest, statsColumns).apply(kept, tail));
   }
 
   /** Starts a transaction that is tied to this version. */

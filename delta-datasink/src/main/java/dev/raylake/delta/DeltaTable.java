@@ -1,20 +1,20 @@
 package dev.raylake.delta;
 
-import org.apache.arrow.vector.ipc.ArrowReader;
-import java.util.function.Consumer;
-import dev.raylake.delta.internal.DeltaLog;
 import dev.raylake.api.InvalidInputException;
-import java.util.List;
-import dev.raylake.storage.internal.Location;
-import java.util.Map;
-import java.util.Optional;
-import dev.raylake.storage.internal.Storage;
-import dev.raylake.delta.internal.StoredDeltaTable;
-import java.util.stream.Stream;
 import dev.raylake.api.TableCommit;
 import dev.raylake.api.TableVersion;
-import org.apache.arrow.vector.VectorSchemaRoot;
 import dev.raylake.api.WriteSummary;
+import dev.raylake.delta.internal.DeltaLog;
+import dev.raylake.delta.internal.StoredDeltaTable;
+import dev.raylake.storage.internal.Location;
+import dev.raylake.storage.internal.Storage;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.ipc.ArrowReader;
 
 /**
  * A place where a Delta table is or may come to be, for use in one JVM with no Ray. Immutable and

@@ -1,38 +1,39 @@
 package dev.raylake.delta;
 
-import dev.raylake.files.internal.change.Changes;
-import dev.raylake.files.internal.model.Column;
 import dev.raylake.api.CommitConflictException;
 import dev.raylake.api.CommitUnknownException;
-import dev.raylake.files.internal.model.Cursors;
+import dev.raylake.api.InvalidInputException;
+import dev.raylake.api.WriteSummary;
 import dev.raylake.delta.internal.DeltaLog;
 import dev.raylake.delta.internal.DeltaScan;
 import dev.raylake.delta.internal.DeltaWrite;
-import java.util.HashMap;
-import java.util.HashSet;
+import dev.raylake.files.internal.change.Changes;
 import dev.raylake.files.internal.change.Intent;
-import dev.raylake.api.InvalidInputException;
-import java.util.LinkedHashSet;
-import java.util.List;
-import dev.raylake.files.internal.scan.ListedFile;
-import java.util.Map;
-import java.util.Optional;
-import java.util.OptionalLong;
 import dev.raylake.files.internal.change.PhaseClock;
+import dev.raylake.files.internal.change.Summary;
+import dev.raylake.files.internal.model.Column;
+import dev.raylake.files.internal.model.Cursors;
+import dev.raylake.files.internal.scan.ListedFile;
 import dev.raylake.files.internal.schema.SchemaRules;
 import dev.raylake.files.internal.schema.SchemaUnion;
-import java.util.Set;
-import dev.raylake.files.internal.change.Summary;
 import dev.raylake.files.internal.write.Sweeper;
 import dev.raylake.files.internal.write.TableWrite;
 import dev.raylake.files.internal.write.TaskFiles;
-import java.util.UUID;
-import dev.raylake.api.WriteSummary;
 import dev.raylake.files.internal.write.WrittenFile;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.UUID;
 
 /**
- * One commit to a Delta table, tied to the version on which it began. Its options give the mode, the
- * partitioning and the commit's metadata. Thread-safe. Closing it uncommitted deletes its files.
+ * One commit to a Delta table, tied to the version on which it began. Its options give the mode,
+ * the partitioning and the commit's metadata. Thread-safe. Closing it uncommitted deletes its
+ * files.
  */
 public final class DeltaTransaction implements AutoCloseable {
   private final UUID uuid = UUID.randomUUID();
@@ -49,9 +50,11 @@ public final class DeltaTransaction implements AutoCloseable {
   DeltaTransaction(DeltaLog log, Optional<DeltaScan> read, DeltaWriteOptions options) {
     Changes.Operation operation = Intent.of(options).operation();
     if (operation != Changes.Operation.APPEND && operation != Changes.Operation.OVERWRITE) {
-      throw new InvalidInputException("Upserts and partial overwrites run in Ray tasks. Use Dataset.writeDelta.");
+      throw new InvalidInputException(
+          "Upserts and partial overwrites run in Ray tasks. Use Dataset.writeDelta.");
     } else if (options.catalog().isPresent()) {
-      throw new InvalidInputException("A DeltaTable has its own store, so it cannot take a catalog too. Use Dataset.writeDelta with the table's name.");
+      throw new InvalidInputException(
+          "A DeltaTable has its own store, so it cannot take a catalog too. Use Dataset.writeDelta with the table's name.");
     }
     this.read = read;
     this.overwrites = operation == Changes.Operation.OVERWRITE;
@@ -67,7 +70,9 @@ public final class DeltaTransaction implements AutoCloseable {
     return read.map(scan -> OptionalLong.of(scan.version())).orElse(OptionalLong.empty());
   }
 
-  /** Returns false if a commit would do nothing: in mode ignore, or with a write id that has landed. */
+  /**
+   * Returns false if a commit would do nothing: in mode ignore, or with a write id that has landed.
+   */
   public boolean isNeeded() {
     return done.isEmpty();
   }
@@ -95,8 +100,8 @@ public final class DeltaTransaction implements AutoCloseable {
 
   /**
    * Commits atomically. Mere adds land after any concurrent commit that leaves them valid. With
-   * removes, it fails if another writer has removed one of those files; in mode overwrite, if another
-   * has changed any row.
+   * removes, it fails if another writer has removed one of those files; in mode overwrite, if
+   * another has changed any row.
    *
    * @throws CommitConflictException if a concurrent writer won
    * @throws CommitUnknownException if the commit may or may not have landed
@@ -106,10 +111,18 @@ public final class DeltaTransaction implements AutoCloseable {
     if (done.isPresent()) {
       return Summary.unchanged(done.get().version(), clock.end("plan"));
     }
-    List<WrittenFile> files = added.stream().flatMap(task -> task.files().stream()).distinct().toList();
-    List<Column> schema = write.plan().resolve(files.isEmpty() && !write.plan().rules().existing().isEmpty() ? List.of() : added.stream().map(TaskFiles::incoming).reduce(List.of(), SchemaUnion::of));
+    List<WrittenFile> files =
+        added.stream().flatMap(task -> task.files().stream()).distinct().toList();
+    List<Column> schema =
+        write
+            .plan()
+            .resolve(
+                files.isEmpty() && !write.plan().rules().existing().isEmpty()
+                    ? List.of()
+                    : added.stream().map(TaskFiles::incoming).reduce(List.of(), SchemaUnion::of));
     if (!files.stream().allMatch(file -> SchemaRules.fits(file.schema(), schema))) {
-      throw new InvalidInputException("The batches differ in schema so that some written files do not fit the table. Give all batches one schema.");
+      throw new InvalidInputException(
+          "The batches differ in schema so that some written files do not fit the table. Give all batches one schema.");
     }
     Intent.Planned planned = plan(schema, files);
     Sweeper sweeper = new Sweeper(write.plan(), uuid);
@@ -128,17 +141,37 @@ public final class DeltaTransaction implements AutoCloseable {
       return Intent.Overwrite.plan(write, schema, files);
     }
     Map<String, ListedFile> found = new HashMap<>();
-    read.filter(scan -> !removed.isEmpty()).ifPresent(scan -> Cursors.drain(scan.files(), file -> {
-      String path = file.key().substring(0, file.key().indexOf('\0'));
-      if (removed.contains(path)) {
-        found.put(path, file);
-      }
-    }));
-    removed.stream().filter(path -> !found.containsKey(path)).findFirst().ifPresent(path -> {
-      throw new InvalidInputException("Cannot remove " + path + ": the table has no such file at this version.");
-    });
-    Changes changes = found.isEmpty() ? Changes.append(schema, files) : new Changes(Changes.Operation.OVERWRITE_PARTITIONS, schema, files, List.copyOf(found.values()), file -> false, Map.of());
-    return new Intent.Planned(changes, 0, found.values().stream().mapToLong(file -> file.rows().orElse(0)).sum());
+    read.filter(scan -> !removed.isEmpty())
+        .ifPresent(
+            scan ->
+                Cursors.drain(
+                    scan.files(),
+                    file -> {
+                      String path = file.key().substring(0, file.key().indexOf('\0'));
+                      if (removed.contains(path)) {
+                        found.put(path, file);
+                      }
+                    }));
+    removed.stream()
+        .filter(path -> !found.containsKey(path))
+        .findFirst()
+        .ifPresent(
+            path -> {
+              throw new InvalidInputException(
+                  "Cannot remove " + path + ": the table has no such file at this version.");
+            });
+    Changes changes =
+        found.isEmpty()
+            ? Changes.append(schema, files)
+            : new Changes(
+                Changes.Operation.OVERWRITE_PARTITIONS,
+                schema,
+                files,
+                List.copyOf(found.values()),
+                file -> false,
+                Map.of());
+    return new Intent.Planned(
+        changes, 0, found.values().stream().mapToLong(file -> file.rows().orElse(0)).sum());
   }
 
   private void requireOpen() {

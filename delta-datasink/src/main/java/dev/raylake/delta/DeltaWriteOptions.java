@@ -1,11 +1,10 @@
 package dev.raylake.delta;
 
-import dev.raylake.catalog.Catalog;
-import dev.raylake.api.InvalidInputException;
-
 import static java.util.Objects.requireNonNull;
 
+import dev.raylake.api.InvalidInputException;
 import dev.raylake.api.TableWriteOptions;
+import dev.raylake.catalog.Catalog;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +24,8 @@ public final class DeltaWriteOptions extends TableWriteOptions {
     catalog = builder.catalog;
     location = builder.location;
     if (location != null && catalog == null) {
-      throw new InvalidInputException("A location goes with a catalog. Without one, the table is named by its location.");
+      throw new InvalidInputException(
+          "A location goes with a catalog. Without one, the table is named by its location.");
     }
     name = builder.name;
     description = builder.description;

@@ -1,25 +1,25 @@
 package dev.raylake.delta;
 
-import dev.raylake.files.internal.arrow.ArrowImport;
-import org.apache.arrow.vector.ipc.ArrowReader;
-import dev.raylake.files.internal.arrow.ArrowTypes;
-import dev.raylake.files.internal.model.Batch;
 import dev.raylake.api.Block;
-import org.apache.arrow.memory.BufferAllocator;
-import dev.raylake.files.internal.model.Column;
+import dev.raylake.api.InvalidInputException;
+import dev.raylake.files.internal.arrow.ArrowImport;
+import dev.raylake.files.internal.arrow.ArrowTypes;
 import dev.raylake.files.internal.arrow.ColumnBlock;
+import dev.raylake.files.internal.model.Batch;
+import dev.raylake.files.internal.model.Column;
 import dev.raylake.files.internal.model.Cursors;
 import dev.raylake.files.internal.write.DataWriter;
 import dev.raylake.files.internal.write.FileNames;
 import dev.raylake.files.internal.write.FilePlan;
-import java.io.IOException;
-import dev.raylake.api.InvalidInputException;
-import java.util.List;
-import org.apache.arrow.memory.RootAllocator;
 import dev.raylake.files.internal.write.TaskFiles;
-import java.util.UUID;
-import org.apache.arrow.vector.VectorSchemaRoot;
 import dev.raylake.files.internal.write.WrittenFile;
+import java.io.IOException;
+import java.util.List;
+import java.util.UUID;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.ipc.ArrowReader;
 
 /**
  * Writes Arrow batches to data files, which no reader sees until its transaction commits them. Not
@@ -70,7 +70,9 @@ public final class DeltaWriter implements AutoCloseable {
       List<Column> columns = ArrowTypes.toColumns(root.getSchema(), reader);
       writer.write(ColumnBlock.of(columns, new Batch(0, List.of()), unused));
       while (reader.loadNextBatch()) {
-        Cursors.drain(new ArrowImport(reader).batches(root, columns), batch -> writer.write(ColumnBlock.of(columns, batch, unused)));
+        Cursors.drain(
+            new ArrowImport(reader).batches(root, columns),
+            batch -> writer.write(ColumnBlock.of(columns, batch, unused)));
       }
     } catch (IOException e) {
       throw new InvalidInputException("Cannot read the Arrow stream: " + e.getMessage(), e);

@@ -1,11 +1,10 @@
 package dev.raylake.iceberg;
 
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import java.nio.file.Path;
-
+import java.util.Map;
+import java.util.Optional;
 import org.apache.iceberg.catalog.Catalog;
+import org.jspecify.annotations.Nullable;
 
 /** Where Iceberg tables are found. Immutable and thread-safe. It never leaves the driver. */
 public final class IcebergCatalog {
@@ -25,17 +24,27 @@ public final class IcebergCatalog {
   }
 
   /**
-   * A JDBC catalog named {@code default} on SQLite, at {@code catalog.db} in a folder that also holds
-   * its tables. The first write creates it. Several processes of one machine may use it at once.
+   * A JDBC catalog named {@code default} on SQLite, at {@code catalog.db} in a folder that also
+   * holds its tables. The first write creates it. Several processes of one machine may use it at
+   * once.
    */
   public static IcebergCatalog embedded(Path warehouse) {
     Path folder = warehouse.toAbsolutePath().normalize();
-    return of("default", Map.of("type", "sql", "uri", "sqlite:///" + folder.resolve("catalog.db"), "warehouse", "file://" + folder));
+    return of(
+        "default",
+        Map.of(
+            "type",
+            "sql",
+            "uri",
+            "sqlite:///" + folder.resolve("catalog.db"),
+            "warehouse",
+            "file://" + folder));
   }
 
   /**
    * A catalog from Iceberg's own properties: {@code type} is {@code rest}, {@code jdbc} or {@code
-   * glue}, or {@code catalog-impl} names a class. PyIceberg's type {@code sql} and its URIs work too.
+   * glue}, or {@code catalog-impl} names a class. PyIceberg's type {@code sql} and its URIs work
+   * too.
    */
   public static IcebergCatalog of(String name, Map<String, String> properties) {
     return new IcebergCatalog(name, properties, null);

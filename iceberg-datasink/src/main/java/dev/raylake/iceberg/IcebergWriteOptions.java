@@ -1,15 +1,16 @@
 package dev.raylake.iceberg;
 
-import org.apache.iceberg.SnapshotRef;
-import dev.raylake.api.TableWriteOptions;
 import static java.util.Objects.requireNonNull;
+
+import dev.raylake.api.TableWriteOptions;
+import org.apache.iceberg.SnapshotRef;
 
 /**
  * Options for writing an Iceberg table. Immutable and thread-safe.
  *
  * <p>{@code partitionBy} also takes transforms: {@code year(c)}, {@code month(c)}, {@code day(c)},
- * {@code hour(c)}, {@code bucket(16, c)} and {@code truncate(4, c)}. Commit metadata becomes snapshot
- * properties. The table property {@code format-version} is 2 unless it is set to 3.
+ * {@code hour(c)}, {@code bucket(16, c)} and {@code truncate(4, c)}. Commit metadata becomes
+ * snapshot properties. The table property {@code format-version} is 2 unless it is set to 3.
  */
 public final class IcebergWriteOptions extends TableWriteOptions {
   private final IcebergCatalog catalog;

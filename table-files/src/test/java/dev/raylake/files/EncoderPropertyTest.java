@@ -1,52 +1,52 @@
 package dev.raylake.files;
 
-import dev.raylake.files.internal.arrow.ArrowImport;
-import dev.raylake.files.internal.arrow.ArrowTypes;
-import dev.raylake.files.internal.model.Batch;
-import org.apache.arrow.memory.BufferAllocator;
-import dev.raylake.files.internal.model.Bytes;
-import java.util.Collections;
-import dev.raylake.files.internal.model.Column;
-import dev.raylake.files.internal.arrow.ColumnBlock;
-import dev.raylake.api.Compression;
-import dev.raylake.api.Cursor;
-import dev.raylake.files.internal.model.Cursors;
-import dev.raylake.files.internal.model.DataType;
-import org.apache.parquet.format.Encoding;
-import dev.raylake.files.internal.encode.FileSchema;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import dev.raylake.api.InvalidInputException;
-import dev.raylake.files.internal.model.Kind;
-import java.util.List;
-import dev.raylake.storage.internal.Location;
-import java.util.stream.LongStream;
-import java.util.Map;
-import org.junit.jupiter.params.provider.MethodSource;
-import java.util.Objects;
-import java.io.OutputStream;
-import org.apache.parquet.format.PageType;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.raylake.files.internal.decode.ParquetFile;
-import dev.raylake.files.internal.encode.ParquetWriter;
-import java.nio.file.Path;
-import java.util.Random;
-import org.apache.arrow.memory.RootAllocator;
-import dev.raylake.files.internal.model.Scalars;
-import dev.raylake.storage.internal.Storage;
-import dev.raylake.files.internal.decode.StoredChunk;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.apache.arrow.vector.VectorSchemaRoot;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.raylake.api.Compression;
+import dev.raylake.api.Cursor;
+import dev.raylake.api.InvalidInputException;
+import dev.raylake.files.internal.arrow.ArrowImport;
+import dev.raylake.files.internal.arrow.ArrowTypes;
+import dev.raylake.files.internal.arrow.ColumnBlock;
+import dev.raylake.files.internal.decode.ParquetFile;
+import dev.raylake.files.internal.decode.StoredChunk;
+import dev.raylake.files.internal.encode.FileSchema;
+import dev.raylake.files.internal.encode.ParquetWriter;
+import dev.raylake.files.internal.model.Batch;
+import dev.raylake.files.internal.model.Bytes;
+import dev.raylake.files.internal.model.Column;
+import dev.raylake.files.internal.model.Cursors;
+import dev.raylake.files.internal.model.DataType;
+import dev.raylake.files.internal.model.Kind;
+import dev.raylake.files.internal.model.Scalars;
+import dev.raylake.storage.internal.Location;
+import dev.raylake.storage.internal.Storage;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.parquet.filter2.compat.FilterCompat;
 import org.apache.parquet.filter2.predicate.FilterApi;
+import org.apache.parquet.format.Encoding;
+import org.apache.parquet.format.PageType;
 import org.apache.parquet.io.api.Binary;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class EncoderPropertyTest {
   @TempDir Path folder;
@@ -62,16 +62,27 @@ class EncoderPropertyTest {
     Random random = generator.random();
     List<Column> columns = generator.columns(4, 3);
     int rows = seed % 8 == 0 ? 45_000 : 1 + random.nextInt(2000);
-    List<List<Object>> expected = columns.stream().map(column -> generator.values(column, rows)).toList();
+    List<List<Object>> expected =
+        columns.stream().map(column -> generator.values(column, rows)).toList();
     Path file = write("first", columns, RandomRows.toBatch(columns, expected), random);
 
     assertSame(OtherReaders.parquetJava(file, columns, FilterCompat.NOOP), expected);
     assertSame(OtherReaders.arrow(file, columns), expected);
-    try (BufferAllocator allocator = new RootAllocator(); ParquetFile ours = ParquetFile.open(Storage.local(), Location.of(file))) {
+    try (BufferAllocator allocator = new RootAllocator();
+        ParquetFile ours = ParquetFile.open(Storage.local(), Location.of(file))) {
       assertThat(ours.columns()).isEqualTo(columns);
-      List<ColumnBlock> blocks = IntStream.range(0, ours.rowGroupCount()).mapToObj(group -> ours.block(group, allocator)).toList();
+      List<ColumnBlock> blocks =
+          IntStream.range(0, ours.rowGroupCount())
+              .mapToObj(group -> ours.block(group, allocator))
+              .toList();
       Cursor<VectorSchemaRoot> roots = Cursors.flatMap(Cursor.of(blocks), ColumnBlock::batches);
-      assertSame(RandomRows.collect(columns, Cursors.flatMap(roots, root -> new ArrowImport().batches(root, ArrowTypes.toColumns(root.getSchema())))), expected);
+      assertSame(
+          RandomRows.collect(
+              columns,
+              Cursors.flatMap(
+                  roots,
+                  root -> new ArrowImport().batches(root, ArrowTypes.toColumns(root.getSchema())))),
+          expected);
       assertSame(OtherReaders.arrow(copy(blocks, columns, random), columns), expected);
     }
   }
@@ -80,33 +91,66 @@ class EncoderPropertyTest {
   @ValueSource(longs = {1, 2, 3})
   void pageIndexesAndStatisticsLoseNoRow(long seed) throws Exception {
     RandomRows generator = new RandomRows(seed);
-    List<Column> columns = List.of(Column.of("text", DataType.of(Kind.STRING)), Column.of("number", DataType.of(Kind.INT64)));
-    List<Object> texts = Stream.generate(() -> generator.scalar(columns.get(0).type())).limit(90_000).sorted(Scalars::compare).toList();
-    List<Object> numbers = LongStream.range(-45_000, 45_000).<Object>mapToObj(number -> number % 7 == 0 ? null : number).toList();
-    Path file = write("sorted", columns, RandomRows.toBatch(columns, List.of(texts, numbers)), generator.random());
+    List<Column> columns =
+        List.of(
+            Column.of("text", DataType.of(Kind.STRING)),
+            Column.of("number", DataType.of(Kind.INT64)));
+    List<Object> texts =
+        Stream.generate(() -> generator.scalar(columns.get(0).type()))
+            .limit(90_000)
+            .sorted(Scalars::compare)
+            .toList();
+    List<Object> numbers =
+        LongStream.range(-45_000, 45_000)
+            .<Object>mapToObj(number -> number % 7 == 0 ? null : number)
+            .toList();
+    Path file =
+        write(
+            "sorted",
+            columns,
+            RandomRows.toBatch(columns, List.of(texts, numbers)),
+            generator.random());
 
     for (int row : new int[] {0, generator.random().nextInt(90_000), 89_999}) {
       Bytes text = (Bytes) texts.get(row);
-      var byText = FilterCompat.get(FilterApi.eq(FilterApi.binaryColumn("text"), Binary.fromConstantByteArray(text.array())));
-      assertThat(OtherReaders.parquetJava(file, columns, byText).get(0)).hasSize(Collections.frequency(texts, text));
-      var byNumber = FilterCompat.get(FilterApi.eq(FilterApi.longColumn("number"), (Long) numbers.get(row)));
-      assertThat(OtherReaders.parquetJava(file, columns, byNumber).get(0)).hasSize(Collections.frequency(numbers, numbers.get(row))).contains(text);
+      var byText =
+          FilterCompat.get(
+              FilterApi.eq(
+                  FilterApi.binaryColumn("text"), Binary.fromConstantByteArray(text.array())));
+      assertThat(OtherReaders.parquetJava(file, columns, byText).get(0))
+          .hasSize(Collections.frequency(texts, text));
+      var byNumber =
+          FilterCompat.get(FilterApi.eq(FilterApi.longColumn("number"), (Long) numbers.get(row)));
+      assertThat(OtherReaders.parquetJava(file, columns, byNumber).get(0))
+          .hasSize(Collections.frequency(numbers, numbers.get(row)))
+          .contains(text);
     }
   }
 
   @Test
   void aDictionaryThatOutgrowsItsLimitGoesOnPlain() throws Exception {
     List<Column> columns = List.of(Column.of("text", DataType.of(Kind.STRING)));
-    List<List<Object>> expected = List.of(IntStream.range(0, 160_000).<Object>mapToObj(row -> Bytes.of("a rather long value, number " + (row < 40_000 ? row % 5 : row))).toList());
+    List<List<Object>> expected =
+        List.of(
+            IntStream.range(0, 160_000)
+                .<Object>mapToObj(
+                    row ->
+                        Bytes.of("a rather long value, number " + (row < 40_000 ? row % 5 : row)))
+                .toList());
     Path file = folder.resolve("fallback");
     try (OutputStream out = Files.newOutputStream(file)) {
-      ParquetWriter writer = new ParquetWriter(out, new FileSchema(columns, Map.of()), Compression.SNAPPY);
+      ParquetWriter writer =
+          new ParquetWriter(out, new FileSchema(columns, Map.of()), Compression.SNAPPY);
       Batch all = RandomRows.toBatch(columns, expected);
       IntStream.range(0, 20).forEach(i -> writer.write(all.slice(i * 8000, (i + 1) * 8000)));
       writer.finish();
     }
-    try (BufferAllocator allocator = new RootAllocator(); ParquetFile ours = ParquetFile.open(Storage.local(), Location.of(file))) {
-      assertThat(ours.block(0, allocator).chunk(0).orElseThrow().metadata().encoding_stats).filteredOn(pages -> pages.page_type == PageType.DATA_PAGE).extracting(pages -> pages.encoding).containsExactly(Encoding.RLE_DICTIONARY, Encoding.PLAIN);
+    try (BufferAllocator allocator = new RootAllocator();
+        ParquetFile ours = ParquetFile.open(Storage.local(), Location.of(file))) {
+      assertThat(ours.block(0, allocator).chunk(0).orElseThrow().metadata().encoding_stats)
+          .filteredOn(pages -> pages.page_type == PageType.DATA_PAGE)
+          .extracting(pages -> pages.encoding)
+          .containsExactly(Encoding.RLE_DICTIONARY, Encoding.PLAIN);
     }
     assertSame(OtherReaders.parquetJava(file, columns, FilterCompat.NOOP), expected);
     assertSame(OtherReaders.arrow(file, columns), expected);
@@ -116,16 +160,25 @@ class EncoderPropertyTest {
   void aDamagedFileIsRefusedByNameOrReadRight() throws Exception {
     RandomRows generator = new RandomRows(5);
     List<Column> columns = generator.columns(4, 2);
-    List<List<Object>> expected = columns.stream().map(column -> generator.values(column, 300)).toList();
-    Path file = write("damaged", columns, RandomRows.toBatch(columns, expected), generator.random());
+    List<List<Object>> expected =
+        columns.stream().map(column -> generator.values(column, 300)).toList();
+    Path file =
+        write("damaged", columns, RandomRows.toBatch(columns, expected), generator.random());
     byte[] whole = Files.readAllBytes(file);
     int refused = 0;
     for (int round = 0; round < 200; round++) {
       byte[] damaged = whole.clone();
       damaged[generator.random().nextInt(whole.length / 3)] ^= 0x10;
       Files.write(file, damaged);
-      try (BufferAllocator allocator = new RootAllocator(); ParquetFile ours = ParquetFile.open(Storage.local(), Location.of(file))) {
-        assertSame(RandomRows.collect(columns, Cursors.flatMap(Cursor.of(IntStream.range(0, ours.rowGroupCount()).boxed().toList()), (Integer group) -> ours.block(group, allocator).read())), expected);
+      try (BufferAllocator allocator = new RootAllocator();
+          ParquetFile ours = ParquetFile.open(Storage.local(), Location.of(file))) {
+        assertSame(
+            RandomRows.collect(
+                columns,
+                Cursors.flatMap(
+                    Cursor.of(IntStream.range(0, ours.rowGroupCount()).boxed().toList()),
+                    (Integer group) -> ours.block(group, allocator).read())),
+            expected);
       } catch (InvalidInputException e) {
         assertThat(e).hasMessageContaining(file.toString());
         refused++;
@@ -134,10 +187,15 @@ class EncoderPropertyTest {
     assertThat(refused).isGreaterThan(100);
   }
 
-  private Path write(String name, List<Column> columns, Batch all, Random random) throws IOException {
+  private Path write(String name, List<Column> columns, Batch all, Random random)
+      throws IOException {
     Path file = folder.resolve(name);
     try (OutputStream out = Files.newOutputStream(file)) {
-      ParquetWriter writer = new ParquetWriter(out, new FileSchema(columns, Map.of()), Compression.values()[random.nextInt(4)]);
+      ParquetWriter writer =
+          new ParquetWriter(
+              out,
+              new FileSchema(columns, Map.of()),
+              List.of(Compression.values()).get(random.nextInt(4)));
       for (int from = 0, to; from < all.size(); from = to) {
         to = Math.min(all.size(), from + 1 + random.nextInt(Math.min(all.size(), Batch.ROWS)));
         writer.write(all.slice(from, to));
@@ -150,14 +208,32 @@ class EncoderPropertyTest {
     return file;
   }
 
-  private Path copy(List<ColumnBlock> blocks, List<Column> columns, Random random) throws IOException {
+  private Path copy(List<ColumnBlock> blocks, List<Column> columns, Random random)
+      throws IOException {
     Path file = folder.resolve("copy");
     try (OutputStream out = Files.newOutputStream(file)) {
-      ParquetWriter writer = new ParquetWriter(out, new FileSchema(columns, Map.of()), Compression.values()[random.nextInt(4)]);
+      ParquetWriter writer =
+          new ParquetWriter(
+              out,
+              new FileSchema(columns, Map.of()),
+              List.of(Compression.values()).get(random.nextInt(4)));
       for (ColumnBlock block : blocks) {
         Map<Integer, StoredChunk> chunks = new HashMap<>();
-        IntStream.range(0, columns.size()).forEach(i -> block.chunk(i).filter(StoredChunk::isCopyable).ifPresent(chunk -> chunks.put(i, chunk)));
-        writer.writeRowGroup(block.rowCount(), chunks, block.read(IntStream.range(0, columns.size()).filter(i -> !chunks.containsKey(i)).boxed().toList()));
+        IntStream.range(0, columns.size())
+            .forEach(
+                i ->
+                    block
+                        .chunk(i)
+                        .filter(StoredChunk::isCopyable)
+                        .ifPresent(chunk -> chunks.put(i, chunk)));
+        writer.writeRowGroup(
+            block.rowCount(),
+            chunks,
+            block.read(
+                IntStream.range(0, columns.size())
+                    .filter(i -> !chunks.containsKey(i))
+                    .boxed()
+                    .toList()));
       }
       writer.finish();
     }
@@ -170,7 +246,9 @@ class EncoderPropertyTest {
       assertThat(actual.get(column).size()).isEqualTo(expected.get(column).size());
       for (int row = 0; row < expected.get(column).size(); row++) {
         if (!Objects.equals(actual.get(column).get(row), expected.get(column).get(row))) {
-          assertThat(actual.get(column).get(row)).as("column %d, row %d", column, row).isEqualTo(expected.get(column).get(row));
+          assertThat(actual.get(column).get(row))
+              .as("column %d, row %d", column, row)
+              .isEqualTo(expected.get(column).get(row));
         }
       }
     }

@@ -1,29 +1,28 @@
 package dev.raylake.files;
 
-import java.util.ArrayList;
+import dev.raylake.api.Cursor;
 import dev.raylake.files.internal.arrow.ArrowImport;
-import org.apache.arrow.vector.ipc.ArrowReader;
 import dev.raylake.files.internal.model.Batch;
-import java.math.BigInteger;
-import org.apache.arrow.memory.BufferAllocator;
 import dev.raylake.files.internal.model.Bytes;
 import dev.raylake.files.internal.model.Column;
-import dev.raylake.api.Cursor;
 import dev.raylake.files.internal.model.Cursors;
 import dev.raylake.files.internal.model.DataType;
-import java.util.function.Function;
-import java.io.IOException;
-import java.util.stream.IntStream;
 import dev.raylake.files.internal.model.Kind;
-import java.util.List;
+import java.io.IOException;
+import java.math.BigInteger;
 import java.nio.file.Path;
-import org.apache.arrow.memory.RootAllocator;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-
 import org.apache.arrow.dataset.file.FileFormat;
 import org.apache.arrow.dataset.file.FileSystemDatasetFactory;
 import org.apache.arrow.dataset.jni.NativeMemoryPool;
 import org.apache.arrow.dataset.scanner.ScanOptions;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.filter2.compat.FilterCompat;
@@ -39,20 +38,33 @@ final class OtherReaders {
   static List<List<Object>> arrow(Path file, List<Column> columns) throws Exception {
     List<Batch> batches = new ArrayList<>();
     try (BufferAllocator allocator = new RootAllocator();
-        var factory = new FileSystemDatasetFactory(allocator, NativeMemoryPool.getDefault(), FileFormat.PARQUET, file.toUri().toString());
+        var factory =
+            new FileSystemDatasetFactory(
+                allocator,
+                NativeMemoryPool.getDefault(),
+                FileFormat.PARQUET,
+                file.toUri().toString());
         var dataset = factory.finish();
         var scanner = dataset.newScan(new ScanOptions(5000));
         ArrowReader reader = scanner.scanBatches()) {
       while (reader.loadNextBatch()) {
-        Cursors.drain(new ArrowImport().batches(reader.getVectorSchemaRoot(), columns), batches::add);
+        Cursors.drain(
+            new ArrowImport().batches(reader.getVectorSchemaRoot(), columns), batches::add);
       }
     }
     return RandomRows.collect(columns, Cursor.of(batches));
   }
 
-  static List<List<Object>> parquetJava(Path file, List<Column> columns, FilterCompat.Filter filter) throws IOException {
-    List<List<Object>> all = Stream.<List<Object>>generate(ArrayList::new).limit(columns.size()).toList();
-    try (ParquetReader<Group> reader = ParquetReader.builder(new GroupReadSupport(), new org.apache.hadoop.fs.Path(file.toUri())).withConf(HADOOP).usePageChecksumVerification().withFilter(filter).build()) {
+  static List<List<Object>> parquetJava(Path file, List<Column> columns, FilterCompat.Filter filter)
+      throws IOException {
+    List<List<Object>> all =
+        Stream.<List<Object>>generate(ArrayList::new).limit(columns.size()).toList();
+    try (ParquetReader<Group> reader =
+        ParquetReader.builder(new GroupReadSupport(), new org.apache.hadoop.fs.Path(file.toUri()))
+            .withConf(HADOOP)
+            .usePageChecksumVerification()
+            .withFilter(filter)
+            .build()) {
       for (Group row = reader.read(); row != null; row = reader.read()) {
         for (int i = 0; i < columns.size(); i++) {
           all.get(i).add(value(row, i, columns.get(i).type()));
@@ -67,9 +79,17 @@ final class OtherReaders {
       return null;
     } else if (type.kind().isNested()) {
       Group inner = group.getGroup(field, 0);
-      Function<Group, List<Object>> fields = of -> IntStream.range(0, type.children().size()).mapToObj(i -> value(of, i, type.child(i).type())).toList();
-      return type.kind() == Kind.STRUCT ? fields.apply(inner)
-          : IntStream.range(0, inner.getFieldRepetitionCount(0)).mapToObj(i -> fields.apply(inner.getGroup(0, i))).map(entry -> type.kind() == Kind.MAP ? entry : entry.get(0)).toList();
+      Function<Group, List<Object>> fields =
+          of ->
+              IntStream.range(0, type.children().size())
+                  .mapToObj(i -> value(of, i, type.child(i).type()))
+                  .toList();
+      return type.kind() == Kind.STRUCT
+          ? fields.apply(inner)
+          : IntStream.range(0, inner.getFieldRepetitionCount(0))
+              .mapToObj(i -> fields.apply(inner.getGroup(0, i)))
+              .map(entry -> type.kind() == Kind.MAP ? entry : entry.get(0))
+              .toList();
     }
     return switch (group.getType().getType(field).asPrimitiveType().getPrimitiveTypeName()) {
       case BOOLEAN -> group.getBoolean(field, 0) ? 1L : 0L;
@@ -77,7 +97,10 @@ final class OtherReaders {
       case INT64 -> group.getLong(field, 0);
       case FLOAT -> (double) group.getFloat(field, 0);
       case DOUBLE -> group.getDouble(field, 0);
-      default -> type.kind() == Kind.DECIMAL ? new BigInteger(group.getBinary(field, 0).getBytes()) : new Bytes(group.getBinary(field, 0).getBytes());
+      default ->
+          type.kind() == Kind.DECIMAL
+              ? new BigInteger(group.getBinary(field, 0).getBytes())
+              : new Bytes(group.getBinary(field, 0).getBytes());
     };
   }
 }

@@ -1,33 +1,40 @@
 package dev.raylake.files;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.raylake.files.internal.model.Batch;
-import java.math.BigDecimal;
-import java.math.BigInteger;
-import dev.raylake.files.internal.model.Bytes;
-import java.util.Collections;
-import dev.raylake.files.internal.model.Column;
 import dev.raylake.api.Cursor;
+import dev.raylake.files.internal.model.Batch;
+import dev.raylake.files.internal.model.Bytes;
+import dev.raylake.files.internal.model.Column;
 import dev.raylake.files.internal.model.Cursors;
 import dev.raylake.files.internal.model.DataType;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 import dev.raylake.files.internal.model.Kind;
-import java.util.List;
 import dev.raylake.files.internal.model.NestedValues;
-import java.util.Random;
 import dev.raylake.files.internal.model.Scalars;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
-import java.util.UUID;
 import dev.raylake.files.internal.model.Values;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.UUID;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Seeded schemas and rows. A value is null, a scalar, or a list of fields, elements or pairs. */
 public final class RandomRows {
-  private static final List<Kind> PRIMITIVES = Arrays.stream(Kind.values()).filter(kind -> !kind.isNested() && kind != Kind.NULL && kind != Kind.OPAQUE).toList();
-  private static final double[] ODD_FLOATS = {Double.NaN, 0.0, -0.0, Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY, Float.MIN_VALUE};
-  private static final int[] CODE_POINTS = {0, 'a', 'b', 'z', 0x7F, 0xE9, 0xD7FF, 0xE000, 0xFFFF, 0x1F600, Character.MAX_CODE_POINT};
+  private static final List<Kind> PRIMITIVES =
+      Arrays.stream(Kind.values())
+          .filter(kind -> !kind.isNested() && kind != Kind.NULL && kind != Kind.OPAQUE)
+          .toList();
+  private static final double[] ODD_FLOATS = {
+    Double.NaN, 0.0, -0.0, Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY, Float.MIN_VALUE
+  };
+  private static final int[] CODE_POINTS = {
+    0, 'a', 'b', 'z', 0x7F, 0xE9, 0xD7FF, 0xE000, 0xFFFF, 0x1F600, Character.MAX_CODE_POINT
+  };
 
   private final Random random;
 
@@ -44,12 +51,13 @@ public final class RandomRows {
   }
 
   private Column column(String name, int depth) {
-    DataType type = switch (depth == 0 ? -1 : random.nextInt(7)) {
-      case 0 -> DataType.struct(columns(1 + random.nextInt(3), depth - 1));
-      case 1 -> DataType.list(column("element", depth - 1));
-      case 2 -> DataType.map(column("key", 0), column("value", depth - 1));
-      default -> primitive();
-    };
+    DataType type =
+        switch (depth == 0 ? -1 : random.nextInt(7)) {
+          case 0 -> DataType.struct(columns(1 + random.nextInt(3), depth - 1));
+          case 1 -> DataType.list(column("element", depth - 1));
+          case 2 -> DataType.map(column("key", 0), column("value", depth - 1));
+          default -> primitive();
+        };
     return Column.of(name, type, random.nextInt(4) > 0);
   }
 
@@ -75,8 +83,10 @@ public final class RandomRows {
       if (pool.size() < distinct) {
         pool.add(value(column, nulls));
       }
-      Object next = pool.get(pool.size() < distinct ? pool.size() - 1 : random.nextInt(pool.size()));
-      values.addAll(Collections.nCopies(Math.min(count - values.size(), 1 + random.nextInt(run)), next));
+      Object next =
+          pool.get(pool.size() < distinct ? pool.size() - 1 : random.nextInt(pool.size()));
+      values.addAll(
+          Collections.nCopies(Math.min(count - values.size(), 1 + random.nextInt(run)), next));
     }
     return values;
   }
@@ -86,7 +96,8 @@ public final class RandomRows {
     if (column.nullable() && random.nextDouble() < nulls) {
       return null;
     }
-    Supplier<List<Object>> fields = () -> type.children().stream().map(child -> value(child, 0.25)).toList();
+    Supplier<List<Object>> fields =
+        () -> type.children().stream().map(child -> value(child, 0.25)).toList();
     return switch (type.kind()) {
       case STRUCT -> fields.get();
       case LIST -> Stream.generate(() -> fields.get().get(0)).limit(random.nextInt(4)).toList();
@@ -100,18 +111,39 @@ public final class RandomRows {
       case BOOLEAN -> (long) random.nextInt(2);
       case DATE -> (long) random.nextInt(-700_000, 700_000);
       case TIME -> random.nextLong(86_400 * type.unitsPerSecond());
-      case FLOAT, DOUBLE -> random.nextInt(20) == 0 ? ODD_FLOATS[random.nextInt(ODD_FLOATS.length)] : type.kind() == Kind.FLOAT ? (double) (float) random.nextGaussian() : random.nextGaussian();
-      case DECIMAL -> Scalars.fromDecimal(type, new BigDecimal(new BigInteger(1 + random.nextInt(130), random).mod(BigInteger.TEN.pow(type.precision())).multiply(BigInteger.valueOf(random.nextBoolean() ? 1 : -1)), type.scale()));
+      case FLOAT, DOUBLE ->
+          random.nextInt(20) == 0
+              ? ODD_FLOATS[random.nextInt(ODD_FLOATS.length)]
+              : type.kind() == Kind.FLOAT
+                  ? (double) (float) random.nextGaussian()
+                  : random.nextGaussian();
+      case DECIMAL ->
+          Scalars.fromDecimal(
+              type,
+              new BigDecimal(
+                  new BigInteger(1 + random.nextInt(130), random)
+                      .mod(BigInteger.TEN.pow(type.precision()))
+                      .multiply(BigInteger.valueOf(random.nextBoolean() ? 1 : -1)),
+                  type.scale()));
       case STRING -> {
-        int[] points = random.ints(random.nextInt(random.nextInt(8) == 0 ? 300 : 12), 0, CODE_POINTS.length).map(i -> CODE_POINTS[i]).toArray();
+        int[] points =
+            random
+                .ints(random.nextInt(random.nextInt(8) == 0 ? 300 : 12), 0, CODE_POINTS.length)
+                .map(i -> CODE_POINTS[i])
+                .toArray();
         yield Bytes.of(new String(points, 0, points.length));
       }
       case BINARY, FIXED, UUID -> {
-        byte[] bytes = new byte[type.kind() == Kind.BINARY ? random.nextInt(100) : type.precision()];
+        byte[] bytes =
+            new byte[type.kind() == Kind.BINARY ? random.nextInt(100) : type.precision()];
         random.nextBytes(bytes);
         yield new Bytes(bytes);
       }
-      default -> random.nextLong() >> (64 - type.kind().bits() + (random.nextBoolean() ? 0 : random.nextInt(type.kind().bits())));
+      default ->
+          random.nextLong()
+              >> (64
+                  - type.kind().bits()
+                  + (random.nextBoolean() ? 0 : random.nextInt(type.kind().bits())));
     };
   }
 
@@ -128,37 +160,63 @@ public final class RandomRows {
       if (type.kind() == Kind.STRUCT) {
         entries.add(value == null ? Collections.nCopies(type.children().size(), null) : value);
       } else if (value != null) {
-        value.forEach(entry -> entries.add(type.kind() == Kind.MAP ? (List<?>) entry : Collections.singletonList(entry)));
+        value.forEach(
+            entry ->
+                entries.add(
+                    type.kind() == Kind.MAP ? (List<?>) entry : Collections.singletonList(entry)));
       }
       offsets[row + 1] = entries.size();
     }
-    return new NestedValues(nulls.length, nulls, type.kind() == Kind.STRUCT ? null : offsets,
-        IntStream.range(0, type.children().size()).mapToObj(i -> toValues(type.child(i).type(), entries.stream().map(entry -> entry.get(i)).toList())).toList());
+    return new NestedValues(
+        nulls.length,
+        nulls,
+        type.kind() == Kind.STRUCT ? null : offsets,
+        IntStream.range(0, type.children().size())
+            .mapToObj(
+                i ->
+                    toValues(
+                        type.child(i).type(), entries.stream().map(entry -> entry.get(i)).toList()))
+            .toList());
   }
 
   public static Object get(Values values, DataType type, int row) {
     if (!(values instanceof NestedValues nested) || values.isNull(row)) {
       return Scalars.get(values, type, row);
     }
-    IntFunction<List<Object>> fields = at -> IntStream.range(0, type.children().size()).mapToObj(i -> get(nested.children().get(i), type.child(i).type(), at)).toList();
-    return type.kind() == Kind.STRUCT ? fields.apply(row)
-        : IntStream.range(nested.offsets()[row], nested.offsets()[row + 1]).mapToObj(entry -> type.kind() == Kind.MAP ? fields.apply(entry) : fields.apply(entry).get(0)).toList();
+    IntFunction<List<Object>> fields =
+        at ->
+            IntStream.range(0, type.children().size())
+                .mapToObj(i -> get(nested.children().get(i), type.child(i).type(), at))
+                .toList();
+    return type.kind() == Kind.STRUCT
+        ? fields.apply(row)
+        : IntStream.range(nested.offsets()[row], nested.offsets()[row + 1])
+            .mapToObj(
+                entry -> type.kind() == Kind.MAP ? fields.apply(entry) : fields.apply(entry).get(0))
+            .toList();
   }
 
   /** Returns the values of each column. */
   public static List<List<Object>> collect(List<Column> columns, Cursor<Batch> batches) {
-    List<List<Object>> all = Stream.<List<Object>>generate(ArrayList::new).limit(columns.size()).toList();
-    Cursors.drain(batches, batch -> {
-      for (int i = 0; i < columns.size(); i++) {
-        for (int row = 0; row < batch.size(); row++) {
-          all.get(i).add(get(batch.column(i), columns.get(i).type(), row));
-        }
-      }
-    });
+    List<List<Object>> all =
+        Stream.<List<Object>>generate(ArrayList::new).limit(columns.size()).toList();
+    Cursors.drain(
+        batches,
+        batch -> {
+          for (int i = 0; i < columns.size(); i++) {
+            for (int row = 0; row < batch.size(); row++) {
+              all.get(i).add(get(batch.column(i), columns.get(i).type(), row));
+            }
+          }
+        });
     return all;
   }
 
   public static Batch toBatch(List<Column> columns, List<List<Object>> values) {
-    return new Batch(values.get(0).size(), IntStream.range(0, columns.size()).mapToObj(i -> toValues(columns.get(i).type(), values.get(i))).toList());
+    return new Batch(
+        values.get(0).size(),
+        IntStream.range(0, columns.size())
+            .mapToObj(i -> toValues(columns.get(i).type(), values.get(i)))
+            .toList());
   }
 }

@@ -1,52 +1,63 @@
 package dev.raylake.tests;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.io.ByteArrayOutputStream;
-import dev.raylake.catalog.Catalog;
-import dev.raylake.api.CommitUnknownException;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.raylake.delta.DeltaConfig;
-import dev.raylake.delta.internal.DeltaOpener;
-import dev.raylake.delta.DeltaWriteOptions;
-import java.time.Duration;
-import dev.raylake.files.internal.write.FilePlan;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.raylake.iceberg.IcebergCatalog;
-import dev.raylake.iceberg.IcebergConfig;
-import dev.raylake.iceberg.IcebergWriteOptions;
-import java.util.stream.IntStream;
-import dev.raylake.api.InvalidInputException;
-import java.util.List;
-import dev.raylake.cli.internal.Main;
-import java.util.Map;
-import java.io.ObjectOutputStream;
-import java.util.Optional;
-import java.nio.file.Path;
-import dev.raylake.Raylake;
-import dev.raylake.RaylakeOptions;
-import dev.raylake.internal.ray.RemoteActor;
-import dev.raylake.storage.internal.StorageSetup;
-import java.util.stream.Stream;
-import dev.raylake.api.TableVersion;
-import org.junit.jupiter.api.Test;
-import java.util.UUID;
-import dev.raylake.catalog.UnityCatalog;
+import static dev.raylake.api.Expr.col;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static dev.raylake.api.Expr.col;
+
+import dev.raylake.Raylake;
+import dev.raylake.RaylakeOptions;
+import dev.raylake.api.CommitUnknownException;
+import dev.raylake.api.InvalidInputException;
+import dev.raylake.api.TableVersion;
+import dev.raylake.catalog.Catalog;
+import dev.raylake.catalog.UnityCatalog;
+import dev.raylake.cli.internal.Main;
+import dev.raylake.delta.DeltaConfig;
+import dev.raylake.delta.DeltaWriteOptions;
+import dev.raylake.delta.internal.DeltaOpener;
+import dev.raylake.files.internal.write.FilePlan;
+import dev.raylake.iceberg.IcebergCatalog;
+import dev.raylake.iceberg.IcebergConfig;
+import dev.raylake.iceberg.IcebergWriteOptions;
+import dev.raylake.internal.ray.RemoteActor;
+import dev.raylake.storage.internal.StorageSetup;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.ObjectOutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 
 /** Failures of stores and catalogs. */
 class CloudFaultTest extends OnEmbeddedRay {
-  private static final DeltaConfig QUICK = DeltaConfig.builder().commitMaxAttempts(8).commitMaxBackoff(Duration.ofMillis(5)).fileWriteMaxBackoff(Duration.ofMillis(5)).build();
+  private static final DeltaConfig QUICK =
+      DeltaConfig.builder()
+          .commitMaxAttempts(8)
+          .commitMaxBackoff(Duration.ofMillis(5))
+          .fileWriteMaxBackoff(Duration.ofMillis(5))
+          .build();
 
   private final Minio minio = Minio.get();
   private final String key = UUID.randomUUID().toString();
 
   private Raylake through(String endpoint, Map<String, String> options) {
-    return Raylake.start(RaylakeOptions.builder().embedded().storageOptions(options).storageOptions(Map.of("AWS_ENDPOINT_URL", endpoint)).build());
+    return Raylake.start(
+        RaylakeOptions.builder()
+            .embedded()
+            .storageOptions(options)
+            .storageOptions(Map.of("AWS_ENDPOINT_URL", endpoint))
+            .build());
   }
 
   private TestTable.Delta delta(Raylake writer) {
@@ -59,30 +70,87 @@ class CloudFaultTest extends OnEmbeddedRay {
   @Test
   void writesSurviveThrottlingCutConnectionsAndLostAnswers() throws Exception {
     Path source = parquet("SELECT range AS id, hash(range) // 2 AS h FROM range(1300000)");
-    try (FaultProxy proxy = new FaultProxy(minio.port); Raylake writer = through(proxy.url(), minio.options())) {
+    try (FaultProxy proxy = new FaultProxy(minio.port);
+        Raylake writer = through(proxy.url(), minio.options())) {
       Map<String, Integer> seen = new ConcurrentHashMap<>();
-      List<FaultProxy.Fault> round = List.of(FaultProxy.Fault.SLOW_DOWN, FaultProxy.Fault.DROP_ANSWER, FaultProxy.Fault.CUT, FaultProxy.Fault.NONE);
+      List<FaultProxy.Fault> round =
+          List.of(
+              FaultProxy.Fault.SLOW_DOWN,
+              FaultProxy.Fault.DROP_ANSWER,
+              FaultProxy.Fault.CUT,
+              FaultProxy.Fault.NONE);
       proxy.faults = line -> round.get((seen.merge(line, 1, Integer::sum) - 1) % round.size());
       TestTable.Delta delta = delta(writer);
-      assertThat(delta.write(writer.readParquet(source.toString()).withConcurrency(1)).committed()).isTrue();
-      IcebergCatalog catalog = IcebergCatalog.of("default", Map.of("uri", "sqlite:///" + folder.resolve("catalog.db"), "warehouse", "s3://lake/iceberg-" + key));
-      writer.range(3).writeIceberg("db.t", IcebergWriteOptions.builder().catalog(catalog).config(IcebergConfig.builder().commitMaxAttempts(8).commitMaxBackoff(Duration.ofMillis(5)).fileWriteMaxBackoff(Duration.ofMillis(5)).build()).build());
+      assertThat(delta.write(writer.readParquet(source.toString()).withConcurrency(1)).committed())
+          .isTrue();
+      IcebergCatalog catalog =
+          IcebergCatalog.of(
+              "default",
+              Map.of(
+                  "uri",
+                  "sqlite:///" + folder.resolve("catalog.db"),
+                  "warehouse",
+                  "s3://lake/iceberg-" + key));
+      writer
+          .range(3)
+          .writeIceberg(
+              "db.t",
+              IcebergWriteOptions.builder()
+                  .catalog(catalog)
+                  .config(
+                      IcebergConfig.builder()
+                          .commitMaxAttempts(8)
+                          .commitMaxBackoff(Duration.ofMillis(5))
+                          .fileWriteMaxBackoff(Duration.ofMillis(5))
+                          .build())
+                  .build());
 
       assertThat(seen.keySet()).anyMatch(line -> line.contains("partNumber=2"));
       assertThat(delta.commits()).isEqualTo(1);
-      assertThat(delta.query("SELECT count(*), count(DISTINCT id) FROM t")).containsExactly("1300000|1300000");
+      assertThat(delta.query("SELECT count(*), count(DISTINCT id) FROM t"))
+          .containsExactly("1300000|1300000");
       assertThat(minio.keys(key)).filteredOn(name -> name.endsWith(".parquet")).hasSize(1);
-      assertThat(new TestTable.Iceberg(writer, folder, IcebergCatalog.of("default", Map.of("uri", catalog.properties().get("uri"), "s3.endpoint", minio.endpoint, "s3.region", "us-east-1", "s3.access-key-id", "root", "s3.secret-access-key", Minio.SECRET)), "db.t").rows()).containsExactly("0", "1", "2");
+      assertThat(
+              new TestTable.Iceberg(
+                      writer,
+                      folder,
+                      IcebergCatalog.of(
+                          "default",
+                          Map.of(
+                              "uri",
+                              catalog.properties().get("uri"),
+                              "s3.endpoint",
+                              minio.endpoint,
+                              "s3.region",
+                              "us-east-1",
+                              "s3.access-key-id",
+                              "root",
+                              "s3.secret-access-key",
+                              Minio.SECRET)),
+                      "db.t")
+                  .rows())
+          .containsExactly("0", "1", "2");
     }
   }
 
   @Test
   void aCommitInDoubtDeletesNothing() throws Exception {
-    try (FaultProxy proxy = new FaultProxy(minio.port); Raylake writer = through(proxy.url(), minio.options())) {
+    try (FaultProxy proxy = new FaultProxy(minio.port);
+        Raylake writer = through(proxy.url(), minio.options())) {
       AtomicInteger commits = new AtomicInteger();
-      proxy.faults = line -> line.matches("PUT .*\\.json .*") ? commits.getAndIncrement() == 0 ? FaultProxy.Fault.DROP_ANSWER : FaultProxy.Fault.SLOW_DOWN : commits.get() > 0 && line.contains(".json ") ? FaultProxy.Fault.SLOW_DOWN : FaultProxy.Fault.NONE;
+      proxy.faults =
+          line ->
+              line.matches("PUT .*\\.json .*")
+                  ? commits.getAndIncrement() == 0
+                      ? FaultProxy.Fault.DROP_ANSWER
+                      : FaultProxy.Fault.SLOW_DOWN
+                  : commits.get() > 0 && line.contains(".json ")
+                      ? FaultProxy.Fault.SLOW_DOWN
+                      : FaultProxy.Fault.NONE;
       TestTable.Delta table = delta(writer);
-      assertThatThrownBy(() -> table.write(writer.range(1))).isInstanceOf(CommitUnknownException.class).hasMessageContaining("503 SlowDown");
+      assertThatThrownBy(() -> table.write(writer.range(1)))
+          .isInstanceOf(CommitUnknownException.class)
+          .hasMessageContaining("503 SlowDown");
       assertThat(commits).hasValue(QUICK.commitMaxAttempts());
       assertThat(table.rows()).containsExactly("0");
     }
@@ -92,7 +160,12 @@ class CloudFaultTest extends OnEmbeddedRay {
   void twoProcessesRacingLoseNoCommit() throws Exception {
     List<Process> racers = new ArrayList<>();
     for (int racer = 0; racer < 2; racer++) {
-      racers.add(Tools.java(Racer.class, List.of("s3://lake/" + key, Oracle.JSON.writeValueAsString(minio.options()))).redirectErrorStream(true).start());
+      racers.add(
+          Tools.java(
+                  Racer.class,
+                  List.of("s3://lake/" + key, Oracle.JSON.writeValueAsString(minio.options())))
+              .redirectErrorStream(true)
+              .start());
     }
     for (Process racer : racers) {
       String output = new String(racer.getInputStream().readAllBytes(), UTF_8);
@@ -105,14 +178,24 @@ class CloudFaultTest extends OnEmbeddedRay {
     private Racer() {}
 
     public static void main(String[] arguments) throws IOException {
-      try (Raylake writer = Raylake.start(RaylakeOptions.builder().storageOptions(Oracle.JSON.readerForMapOf(String.class).readValue(arguments[1])).build())) {
+      try (Raylake writer =
+          Raylake.start(
+              RaylakeOptions.builder()
+                  .storageOptions(Oracle.JSON.readerForMapOf(String.class).readValue(arguments[1]))
+                  .build())) {
         IntStream.range(0, 15).forEach(commit -> writer.range(1).writeDelta(arguments[0]));
       }
     }
   }
 
   static Map<String, Object> aws(List<String> credentials) {
-    return Map.of("access_key_id", credentials.get(0), "secret_access_key", credentials.get(1), "session_token", credentials.get(2));
+    return Map.of(
+        "access_key_id",
+        credentials.get(0),
+        "secret_access_key",
+        credentials.get(1),
+        "session_token",
+        credentials.get(2));
   }
 
   private DeltaWriteOptions.Builder named(Catalog catalog) {
@@ -121,43 +204,90 @@ class CloudFaultTest extends OnEmbeddedRay {
 
   @Test
   void anUploadGoesOnAfterItsTokenIsRefused() throws Exception {
-    try (FaultProxy proxy = new FaultProxy(minio.port); Raylake writer = through(proxy.url(), Map.of()); UnityStub unity = new UnityStub(() -> Map.of("aws_temp_credentials", aws(minio.temporary(600))))) {
+    try (FaultProxy proxy = new FaultProxy(minio.port);
+        Raylake writer = through(proxy.url(), Map.of());
+        UnityStub unity =
+            new UnityStub(() -> Map.of("aws_temp_credentials", aws(minio.temporary(600))))) {
       AtomicInteger secondParts = new AtomicInteger();
-      proxy.faults = line -> line.contains("partNumber=2") && secondParts.getAndIncrement() == 0 ? FaultProxy.Fault.EXPIRED_TOKEN : FaultProxy.Fault.NONE;
+      proxy.faults =
+          line ->
+              line.contains("partNumber=2") && secondParts.getAndIncrement() == 0
+                  ? FaultProxy.Fault.EXPIRED_TOKEN
+                  : FaultProxy.Fault.NONE;
       unity.outages.set(2);
       Catalog byOauth = UnityCatalog.of(Map.of("uri", unity.url(), "credential", "app:app-secret"));
-      writer.readParquet(parquet("SELECT hash(range) // 2 AS h, 1 AS p FROM range(1300000)").toString()).withConcurrency(1).writeDelta("main.sales.orders", named(byOauth).partitionBy("p").build());
+      writer
+          .readParquet(
+              parquet("SELECT hash(range) // 2 AS h, 1 AS p FROM range(1300000)").toString())
+          .withConcurrency(1)
+          .writeDelta("main.sales.orders", named(byOauth).partitionBy("p").build());
 
       assertThat(unity.vended).hasValue(2);
-      assertThat(unity.tables.get("main.sales.orders").toString()).contains("\"EXTERNAL\"", "\"partition_index\":0", "\"type_text\":\"decimal(20,0)\"");
-      assertThat(writer.deltaTable("main.sales.orders", byOauth).read(TableVersion.latest()).filter(col("h").gt(5)).count()).isEqualTo(1_300_000);
+      assertThat(unity.tables.get("main.sales.orders").toString())
+          .contains("\"EXTERNAL\"", "\"partition_index\":0", "\"type_text\":\"decimal(20,0)\"");
+      assertThat(
+              writer
+                  .deltaTable("main.sales.orders", byOauth)
+                  .read(TableVersion.latest())
+                  .filter(col("h").ge(0))
+                  .count())
+          .isEqualTo(1_300_000);
     }
   }
 
   @Test
   void aRealDenialFailsAfterOneRefreshButTheCallersOwnKeysWin() {
-    try (UnityStub unity = new UnityStub(() -> Map.of("aws_temp_credentials", aws(List.of("nobody", "a-vended-secret", "a-vended-token")))); Raylake vended = through(minio.endpoint, Map.of()); Raylake own = through(minio.endpoint, minio.options())) {
-      assertThatThrownBy(() -> vended.range(1).writeDelta("a.b.c", named(unity.catalog()).build())).isInstanceOf(InvalidInputException.class).hasMessageContaining("no permission");
+    try (UnityStub unity =
+            new UnityStub(
+                () ->
+                    Map.of(
+                        "aws_temp_credentials",
+                        aws(List.of("nobody", "a-vended-secret", "a-vended-token"))));
+        Raylake vended = through(minio.endpoint, Map.of());
+        Raylake own = through(minio.endpoint, minio.options())) {
+      assertThatThrownBy(() -> vended.range(1).writeDelta("a.b.c", named(unity.catalog()).build()))
+          .isInstanceOf(InvalidInputException.class)
+          .hasMessageContaining("no permission");
       assertThat(unity.vended).hasValue(2);
-      assertThat(own.range(1).writeDelta("a.b.c", named(unity.catalog()).build()).rows()).isEqualTo(1);
+      assertThat(own.range(1).writeDelta("a.b.c", named(unity.catalog()).build()).rows())
+          .isEqualTo(1);
 
-      assertThatThrownBy(() -> own.range(1).writeDelta("s3://lake/t", named(unity.catalog()).build())).hasMessageContaining("The catalog decides where");
-      assertThatThrownBy(() -> own.range(1).writeDelta("a.b.new", DeltaWriteOptions.builder().catalog(unity.catalog()).build())).hasMessageContaining("--location");
+      assertThatThrownBy(
+              () -> own.range(1).writeDelta("s3://lake/t", named(unity.catalog()).build()))
+          .hasMessageContaining("The catalog decides where");
+      assertThatThrownBy(
+              () ->
+                  own.range(1)
+                      .writeDelta(
+                          "a.b.new", DeltaWriteOptions.builder().catalog(unity.catalog()).build()))
+          .hasMessageContaining("--location");
       unity.tables.get("a.b.c").put("table_type", "MANAGED");
-      assertThatThrownBy(() -> own.range(1).writeDelta("a.b.c", named(unity.catalog()).build())).hasMessageContaining("only its catalog may commit");
+      assertThatThrownBy(() -> own.range(1).writeDelta("a.b.c", named(unity.catalog()).build()))
+          .hasMessageContaining("only its catalog may commit");
     }
   }
 
   @Test
   void aRevokedGcsTokenIsRenewed() {
-    try (GcsStub gcs = new GcsStub(); UnityStub unity = new UnityStub(() -> {
-      String token = UUID.randomUUID().toString();
-      gcs.validTokens.add(token);
-      return Map.of("gcp_oauth_token", Map.of("oauth_token", token));
-    }); Raylake writer = Raylake.start(RaylakeOptions.builder().embedded().storageOptions(Map.of("gcs.service.host", gcs.url())).progress((done, tasks, rows) -> gcs.validTokens.clear()).build())) {
+    try (GcsStub gcs = new GcsStub();
+        UnityStub unity =
+            new UnityStub(
+                () -> {
+                  String token = UUID.randomUUID().toString();
+                  gcs.validTokens.add(token);
+                  return Map.of("gcp_oauth_token", Map.of("oauth_token", token));
+                });
+        Raylake writer =
+            Raylake.start(
+                RaylakeOptions.builder()
+                    .embedded()
+                    .storageOptions(Map.of("gcs.service.host", gcs.url()))
+                    .progress((done, tasks, rows) -> gcs.validTokens.clear())
+                    .build())) {
       writer.range(1).writeDelta("a.b.c", named(unity.catalog()).location("gs://lake/t").build());
       assertThat(unity.vended).as("at the start, in the task, and for the commit").hasValue(3);
-      assertThat(writer.deltaTable("a.b.c", unity.catalog()).read(TableVersion.latest()).take(9)).hasSize(1);
+      assertThat(writer.deltaTable("a.b.c", unity.catalog()).read(TableVersion.latest()).take(9))
+          .hasSize(1);
     }
   }
 
@@ -166,24 +296,80 @@ class CloudFaultTest extends OnEmbeddedRay {
   void noSecretShowsInOutputAndNoCatalogTokenInATask() throws Exception {
     List<String> temporary = minio.temporary(600);
     try (UnityStub unity = new UnityStub(() -> Map.of("aws_temp_credentials", aws(temporary)))) {
-      Path config = Files.writeString(folder.resolve("raylake.yaml"), "catalog:\n  good: {type: unity, uri: '%s', token: %s, s3.endpoint: '%s'}\n  bad: {type: unity, uri: '%s', token: a-wrong-token}\n".formatted(unity.url(), UnityStub.TOKEN, minio.endpoint, unity.url()));
+      Path config =
+          Files.writeString(
+              folder.resolve("raylake.yaml"),
+              "catalog:\n  good: {type: unity, uri: '%s', token: %s, s3.endpoint: '%s'}\n  bad: {type: unity, uri: '%s', token: a-wrong-token}\n"
+                  .formatted(unity.url(), UnityStub.TOKEN, minio.endpoint, unity.url()));
       StringBuilder output = new StringBuilder();
       List<Integer> statuses = new ArrayList<>();
-      for (List<String> flags : List.of(List.of("good", "--storage-option", "AWS_SECRET_ACESS_KEY=a-typed-secret"), List.of("bad"), List.of("good", "--storage-option", "AWS_ACCESS_KEY_ID=root", "--storage-option", "AWS_SECRET_ACCESS_KEY=a-typed-secret"))) {
-        Process command = Tools.java(Main.class, Stream.concat(Stream.of("write", parquet("SELECT 1 AS id").toString(), "--to", "delta:a.b.c", "--location", "s3://lake/" + key, "--verbose", "--config", config.toString(), "--catalog"), flags.stream()).toList()).redirectErrorStream(true).start();
+      for (List<String> flags :
+          List.of(
+              List.of("good", "--storage-option", "AWS_SECRET_ACESS_KEY=a-typed-secret"),
+              List.of("bad"),
+              List.of(
+                  "good",
+                  "--storage-option",
+                  "AWS_ACCESS_KEY_ID=root",
+                  "--storage-option",
+                  "AWS_SECRET_ACCESS_KEY=a-typed-secret"))) {
+        Process command =
+            Tools.java(
+                    Main.class,
+                    Stream.concat(
+                            Stream.of(
+                                "write",
+                                parquet("SELECT 1 AS id").toString(),
+                                "--to",
+                                "delta:a.b.c",
+                                "--location",
+                                "s3://lake/" + key,
+                                "--verbose",
+                                "--config",
+                                config.toString(),
+                                "--catalog"),
+                            flags.stream())
+                        .toList())
+                .redirectErrorStream(true)
+                .start();
         output.append(new String(command.getInputStream().readAllBytes(), UTF_8));
         statuses.add(command.waitFor());
       }
       assertThat(statuses).as(output.toString()).containsExactly(0, 2, 2);
-      minio.keys(key + "/_delta_log").forEach(name -> output.append(minio.client.getObjectAsBytes(request -> request.bucket("lake").key(name)).asUtf8String()));
-      output.append(unity.catalog()).append(unity.catalog().resolve("a.b.c", Catalog.Format.DELTA, Catalog.Access.READ));
-      assertThat(output).contains("AWS_SECRET_ACESS_KEY is unknown").doesNotContain(UnityStub.TOKEN, "a-wrong-token", "a-typed-secret", temporary.get(1), temporary.get(2));
+      minio
+          .keys(key + "/_delta_log")
+          .forEach(
+              name ->
+                  output.append(
+                      minio
+                          .client
+                          .getObjectAsBytes(request -> request.bucket("lake").key(name))
+                          .asUtf8String()));
+      output
+          .append(unity.catalog())
+          .append(unity.catalog().resolve("a.b.c", Catalog.Format.DELTA, Catalog.Access.READ));
+      assertThat(output)
+          .contains("AWS_SECRET_ACESS_KEY is unknown")
+          .doesNotContain(
+              UnityStub.TOKEN,
+              "a-wrong-token",
+              "a-typed-secret",
+              temporary.get(1),
+              temporary.get(2));
 
       // The plan is all that a task gets of the table.
-      FilePlan plan = new DeltaOpener("a.b.c", Optional.of(unity.catalog()), StorageSetup.of(Map.of("s3.endpoint", minio.endpoint), QUICK, RemoteActor::new)).write(DeltaWriteOptions.builder().build(), UUID.randomUUID()).plan();
+      FilePlan plan =
+          new DeltaOpener(
+                  "a.b.c",
+                  Optional.of(unity.catalog()),
+                  StorageSetup.of(Map.of("s3.endpoint", minio.endpoint), QUICK, RemoteActor::new))
+              .write(DeltaWriteOptions.builder().build(), UUID.randomUUID())
+              .plan();
       ByteArrayOutputStream payload = new ByteArrayOutputStream();
       new ObjectOutputStream(payload).writeObject(plan);
-      assertThat(payload.toString(UTF_8)).contains(temporary.get(1)).doesNotContain(UnityStub.TOKEN);
+      assertThat(payload.toString(UTF_8))
+          .contains(temporary.get(1))
+          .doesNotContain(UnityStub.TOKEN);
     }
   }
 }

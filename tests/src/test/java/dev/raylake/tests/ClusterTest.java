@@ -1,40 +1,41 @@
 package dev.raylake.tests;
 
-import org.junit.jupiter.api.AfterAll;
-import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.BeforeAll;
-import org.apache.arrow.vector.BigIntVector;
+import static java.util.stream.Collectors.toSet;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.raylake.Dataset;
+import dev.raylake.Raylake;
+import dev.raylake.RaylakeOptions;
 import dev.raylake.api.Datasource;
+import dev.raylake.api.ReadTask;
+import dev.raylake.api.WriteSummary;
+import dev.raylake.cluster.internal.LocalCluster;
+import dev.raylake.cluster.internal.Ports;
 import dev.raylake.delta.DeltaConfig;
 import dev.raylake.delta.DeltaWriteOptions;
-import org.junit.jupiter.params.provider.EnumSource;
+import dev.raylake.internal.source.RangeSource;
+import dev.raylake.storage.internal.Storage;
+import dev.raylake.storage.internal.Versions;
 import java.io.File;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
-import dev.raylake.cluster.internal.LocalCluster;
-import java.util.stream.LongStream;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.raylake.cluster.internal.Ports;
-import dev.raylake.internal.source.RangeSource;
-import dev.raylake.Raylake;
-import dev.raylake.RaylakeOptions;
-import dev.raylake.api.ReadTask;
-import org.apache.arrow.vector.types.pojo.Schema;
 import java.util.Set;
-import dev.raylake.storage.internal.Storage;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import java.util.UUID;
-import dev.raylake.storage.internal.Versions;
-import dev.raylake.api.WriteSummary;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static java.util.stream.Collectors.toSet;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.LongStream;
+import org.apache.arrow.vector.BigIntVector;
+import org.apache.arrow.vector.types.pojo.Schema;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** On a real Ray cluster of two nodes. */
 class ClusterTest {
@@ -50,7 +51,12 @@ class ClusterTest {
   static void startCluster() {
     Tools.install("ray", Versions.RAY);
     cluster = new LocalCluster(state);
-    address = cluster.start(new LocalCluster.Shape(2, 1, OptionalInt.of(Ports.anyFree()), OptionalInt.of(Ports.anyFree()))).address();
+    address =
+        cluster
+            .start(
+                new LocalCluster.Shape(
+                    2, 1, OptionalInt.of(Ports.anyFree()), OptionalInt.of(Ports.anyFree())))
+            .address();
     shared = connect(Map.of());
   }
 
@@ -60,7 +66,11 @@ class ClusterTest {
   @AfterAll
   static void stopCluster() {
     if (cluster != null) {
-      List<ProcessHandle> processes = cluster.status().stream().flatMap(running -> running.liveNodes().stream()).flatMap(ProcessHandle::descendants).toList();
+      List<ProcessHandle> processes =
+          cluster.status().stream()
+              .flatMap(running -> running.liveNodes().stream())
+              .flatMap(ProcessHandle::descendants)
+              .toList();
       Optional.ofNullable(shared).ifPresent(Raylake::close);
       assertThat(cluster.stop()).isTrue();
       assertThat(processes).isNotEmpty().allMatch(process -> process.info().command().isEmpty());
@@ -68,39 +78,67 @@ class ClusterTest {
   }
 
   private static Raylake connect(Map<String, String> storageOptions) {
-    return Raylake.start(RaylakeOptions.builder().address(address).storageOptions(storageOptions).build());
+    return Raylake.start(
+        RaylakeOptions.builder().address(address).storageOptions(storageOptions).build());
   }
 
   @Test
   void startingTwiceAndATakenPortAreRefused() {
     OptionalInt taken = OptionalInt.of(Integer.parseInt(address.split(":", -1)[1]));
-    assertThatThrownBy(() -> cluster.start(new LocalCluster.Shape(1, 1, OptionalInt.empty(), OptionalInt.empty()))).hasMessageContaining("already runs at " + address);
-    assertThatThrownBy(() -> new LocalCluster(folder).start(new LocalCluster.Shape(1, 1, taken, OptionalInt.empty()))).hasMessageContaining("is taken");
+    assertThatThrownBy(
+            () ->
+                cluster.start(
+                    new LocalCluster.Shape(1, 1, OptionalInt.empty(), OptionalInt.empty())))
+        .hasMessageContaining("already runs at " + address);
+    assertThatThrownBy(
+            () ->
+                new LocalCluster(folder)
+                    .start(new LocalCluster.Shape(1, 1, taken, OptionalInt.empty())))
+        .hasMessageContaining("is taken");
   }
 
   @ParameterizedTest
   @EnumSource(OnEmbeddedRay.Format.class)
   void aWorkerThatDiesInMidWriteCostsNoRowAndLeavesNoFile(OnEmbeddedRay.Format format) {
-    TestTable table = format == OnEmbeddedRay.Format.DELTA ? new TestTable.Delta(shared, folder.resolve("t")) : new TestTable.Iceberg(shared, folder.resolve("t"));
+    TestTable table =
+        format == OnEmbeddedRay.Format.DELTA
+            ? new TestTable.Delta(shared, folder.resolve("t"))
+            : new TestTable.Iceberg(shared, folder.resolve("t"));
     String marker = folder.resolve("died").toString();
-    WriteSummary summary = table.write(shared.range(400_000).mapBatches((batch, allocator) -> {
-      if (((BigIntVector) batch.getVector(0)).get(0) > 350_000 && new File(marker).createNewFile()) {
-        Runtime.getRuntime().halt(9);
-      }
-      return batch;
-    }), options -> options.targetFileSize(50_000));
+    WriteSummary summary =
+        table.write(
+            shared
+                .range(400_000)
+                .mapBatches(
+                    (batch, allocator) -> {
+                      if (((BigIntVector) batch.getVector(0)).get(0) > 350_000
+                          && new File(marker).createNewFile()) {
+                        Runtime.getRuntime().halt(9);
+                      }
+                      return batch;
+                    }),
+            options -> options.targetFileSize(50_000));
 
     assertThat(summary.taskRetries()).isEqualTo(1);
-    assertThat(table.query("SELECT count(*), count(DISTINCT id) FROM t")).containsExactly("400000|400000");
+    assertThat(table.query("SELECT count(*), count(DISTINCT id) FROM t"))
+        .containsExactly("400000|400000");
     assertThat(table.dataFiles()).hasSizeGreaterThan(4).hasSize(table.peer("data_files").asInt());
   }
 
   @Test
   void aTaskThatAlwaysKillsItsWorkerFailsTheWrite() {
-    assertThatThrownBy(() -> shared.range(1).withMaxTaskAttempts(2).mapBatches((batch, allocator) -> {
-      Runtime.getRuntime().halt(9);
-      return batch;
-    }).writeDelta(folder.toString())).hasMessageContaining("lost its worker 2 times");
+    assertThatThrownBy(
+            () ->
+                shared
+                    .range(1)
+                    .withMaxTaskAttempts(2)
+                    .mapBatches(
+                        (batch, allocator) -> {
+                          Runtime.getRuntime().halt(9);
+                          return batch;
+                        })
+                    .writeDelta(folder.toString()))
+        .hasMessageContaining("lost its worker 2 times");
     assertThat(Tools.files(folder)).isEmpty();
   }
 
@@ -113,20 +151,23 @@ class ClusterTest {
 
   /** Sixty tasks that together take more than three lifetimes of a credential. */
   private static Dataset slowRows(Raylake lake) {
-    return lake.read(new Datasource() {
-      @Override
-      public Optional<Schema> schema() {
-        return Optional.empty();
-      }
+    return lake.read(
+            new Datasource() {
+              @Override
+              public Optional<Schema> schema() {
+                return Optional.empty();
+              }
 
-      @Override
-      public List<ReadTask> plan(int parallelism) {
-        return new RangeSource(60).plan(60);
-      }
-    }).mapBatches((batch, allocator) -> {
-      Thread.sleep((LIFETIME_SECONDS + 1) * 110);
-      return batch;
-    });
+              @Override
+              public List<ReadTask> plan(int parallelism) {
+                return new RangeSource(60).plan(60);
+              }
+            })
+        .mapBatches(
+            (batch, allocator) -> {
+              Thread.sleep((LIFETIME_SECONDS + 1) * 110);
+              return batch;
+            });
   }
 
   private static long expiry() {
@@ -134,21 +175,46 @@ class ClusterTest {
   }
 
   private static void assertFewCalls(int calls, WriteSummary summary) {
-    assertThat(calls).isGreaterThan(3).isLessThanOrEqualTo(3 + (int) summary.duration().toSeconds() / 2);
+    assertThat(calls)
+        .isGreaterThan(3)
+        .isLessThanOrEqualTo(3 + (int) summary.duration().toSeconds() / 2);
   }
 
   @Test
   void aDeltaWriteOutlivesItsS3CredentialsUnlessRefreshIsOff() {
     Minio minio = Minio.get();
     String key = UUID.randomUUID().toString();
-    try (Raylake lake = connect(Map.of("s3.endpoint", minio.endpoint)); UnityStub unity = new UnityStub(() -> Map.of("aws_temp_credentials", CloudFaultTest.aws(minio.temporary(LIFETIME_SECONDS)), "expiration_time", expiry()))) {
-      DeltaWriteOptions.Builder options = DeltaWriteOptions.builder().catalog(unity.catalog()).location("s3://lake/" + key);
+    try (Raylake lake = connect(Map.of("s3.endpoint", minio.endpoint));
+        UnityStub unity =
+            new UnityStub(
+                () ->
+                    Map.of(
+                        "aws_temp_credentials",
+                        CloudFaultTest.aws(minio.temporary(LIFETIME_SECONDS)),
+                        "expiration_time",
+                        expiry()))) {
+      DeltaWriteOptions.Builder options =
+          DeltaWriteOptions.builder().catalog(unity.catalog()).location("s3://lake/" + key);
       WriteSummary summary = slowRows(lake).writeDelta("main.sales.orders", options.build());
       assertFewCalls(unity.vended.get(), summary);
       assertThat(minio.keys(key)).filteredOn(name -> name.endsWith(".parquet")).hasSize(60);
 
-      assertThatThrownBy(() -> slowRows(lake).writeDelta("main.sales.orders", options.config(DeltaConfig.builder().credentialRefreshEnabled(false).build()).build())).hasMessageContaining("credential refresh is off");
-      assertThat(Oracle.of("delta").lines("query", Map.of("location", "s3://lake/" + key, "options", minio.options()), "SELECT count(*), count(DISTINCT id) FROM t")).containsExactly("60|60");
+      assertThatThrownBy(
+              () ->
+                  slowRows(lake)
+                      .writeDelta(
+                          "main.sales.orders",
+                          options
+                              .config(DeltaConfig.builder().credentialRefreshEnabled(false).build())
+                              .build()))
+          .hasMessageContaining("credential refresh is off");
+      assertThat(
+              Oracle.of("delta")
+                  .lines(
+                      "query",
+                      Map.of("location", "s3://lake/" + key, "options", minio.options()),
+                      "SELECT count(*), count(DISTINCT id) FROM t"))
+          .containsExactly("60|60");
     }
   }
 
@@ -158,41 +224,98 @@ class ClusterTest {
     String location = "abfss://lake@account.dfs.core.windows.net/" + UUID.randomUUID();
     Set<ProcessHandle> before = workers();
     AtomicInteger killed = new AtomicInteger();
-    try (Raylake lake = Raylake.start(RaylakeOptions.builder().address(address).storageOptions(Map.of("azure.endpoint", azurite.endpoint)).progress((done, tasks, rows) -> {
-      if (done == 30) {
-        workers().stream().filter(worker -> !before.contains(worker)).forEach(worker -> killed.addAndGet(worker.destroyForcibly() ? 1 : 0));
-      }
-    }).build()); UnityStub unity = new UnityStub(() -> Map.of("azure_user_delegation_sas", Map.of("sas_token", azurite.sas(LIFETIME_SECONDS)), "expiration_time", expiry()))) {
-      WriteSummary summary = slowRows(lake).writeDelta("main.sales.orders", DeltaWriteOptions.builder().catalog(unity.catalog()).location(location).build());
+    try (Raylake lake =
+            Raylake.start(
+                RaylakeOptions.builder()
+                    .address(address)
+                    .storageOptions(Map.of("azure.endpoint", azurite.endpoint))
+                    .progress(
+                        (done, tasks, rows) -> {
+                          if (done == 30) {
+                            workers().stream()
+                                .filter(worker -> !before.contains(worker))
+                                .forEach(
+                                    worker -> killed.addAndGet(worker.destroyForcibly() ? 1 : 0));
+                          }
+                        })
+                    .build());
+        UnityStub unity =
+            new UnityStub(
+                () ->
+                    Map.of(
+                        "azure_user_delegation_sas",
+                        Map.of("sas_token", azurite.sas(LIFETIME_SECONDS)),
+                        "expiration_time",
+                        expiry()))) {
+      WriteSummary summary =
+          slowRows(lake)
+              .writeDelta(
+                  "main.sales.orders",
+                  DeltaWriteOptions.builder().catalog(unity.catalog()).location(location).build());
       assertFewCalls(unity.vended.get(), summary);
     }
     assertThat(killed).hasPositiveValue();
     try (Raylake lake = connect(azurite.options())) {
-      assertThat(lake.readDelta(location).take(99)).extracting(row -> row.get("id")).containsExactlyInAnyOrderElementsOf(LongStream.range(0, 60).boxed().toList());
+      assertThat(lake.readDelta(location).take(99))
+          .extracting(row -> row.get("id"))
+          .containsExactlyInAnyOrderElementsOf(LongStream.range(0, 60).boxed().toList());
       assertThat(lake.readParquet(location + "/*.parquet").count()).as("no orphans").isEqualTo(60);
     }
   }
 
   private static Set<ProcessHandle> workers() {
-    return cluster.status().orElseThrow().liveNodes().stream().flatMap(ProcessHandle::descendants).filter(process -> process.info().command().orElse("").endsWith("/java")).collect(toSet());
+    return cluster.status().orElseThrow().liveNodes().stream()
+        .flatMap(ProcessHandle::descendants)
+        .filter(process -> process.info().command().orElse("").endsWith("/java"))
+        .collect(toSet());
   }
 
   @Test
   void anIcebergWriteOutlivesTheCredentialsOfItsRestCatalog() throws Exception {
     Minio minio = Minio.get();
     String key = UUID.randomUUID().toString();
-    try (RestCatalogServer server = new RestCatalogServer(folder, "s3://lake/" + key, Storage.of(minio.options()))) {
+    try (RestCatalogServer server =
+        new RestCatalogServer(folder, "s3://lake/" + key, Storage.of(minio.options()))) {
       AtomicInteger vended = new AtomicInteger();
-      server.credentials = () -> {
-        vended.incrementAndGet();
-        List<String> keys = minio.temporary(LIFETIME_SECONDS);
-        return Map.of("s3.endpoint", minio.endpoint, "s3.region", "us-east-1", "s3.access-key-id", keys.get(0), "s3.secret-access-key", keys.get(1), "s3.session-token", keys.get(2), "s3.session-token-expires-at-ms", Long.toString(expiry()));
-      };
-      TestTable table = new TestTable.Iceberg(shared, folder, server.catalog(), "sales.orders");
+      server.credentials =
+          () -> {
+            vended.incrementAndGet();
+            List<String> keys = minio.temporary(LIFETIME_SECONDS);
+            return Map.of(
+                "s3.endpoint",
+                minio.endpoint,
+                "s3.region",
+                "us-east-1",
+                "s3.access-key-id",
+                keys.get(0),
+                "s3.secret-access-key",
+                keys.get(1),
+                "s3.session-token",
+                keys.get(2),
+                "s3.session-token-expires-at-ms",
+                Long.toString(expiry()));
+          };
+      TestTable.Iceberg table =
+          new TestTable.Iceberg(shared, folder, server.catalog(), "sales.orders");
       WriteSummary summary = table.write(slowRows(shared));
       assertFewCalls(vended.get(), summary);
-      server.credentials = () -> Map.of("s3.endpoint", minio.endpoint, "s3.region", "us-east-1", "s3.access-key-id", "root", "s3.secret-access-key", Minio.SECRET);
-      assertThat(table.query("SELECT count(*), count(DISTINCT id) FROM t")).containsExactly("60|60");
+      // PyIceberg does not take vended credentials in this form, so it gets the endpoint and keys
+      // itself.
+      table.forOracle.put(
+          "catalog",
+          Map.of(
+              "uri",
+              server.catalog().properties().get("uri"),
+              "s3.endpoint",
+              minio.endpoint,
+              "s3.region",
+              "us-east-1",
+              "s3.access-key-id",
+              "root",
+              "s3.secret-access-key",
+              Minio.SECRET));
+      assertThat(table.query("SELECT count(*), count(DISTINCT id) FROM t"))
+          .containsExactly("60|60");
       assertThat(minio.keys(key)).filteredOn(name -> name.endsWith(".parquet")).hasSize(60);
     }
   }

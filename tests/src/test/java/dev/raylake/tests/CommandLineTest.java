@@ -1,20 +1,23 @@
 package dev.raylake.tests;
 
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.raylake.cli.internal.Main;
+import dev.raylake.iceberg.IcebergCatalog;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
-import java.io.IOException;
-import dev.raylake.iceberg.IcebergCatalog;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import dev.raylake.cli.internal.Main;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.io.PrintWriter;
-import java.util.stream.Stream;
-import java.io.StringWriter;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class CommandLineTest extends OnEmbeddedRay {
   record Result(int status, String out, String err) {
@@ -28,8 +31,15 @@ class CommandLineTest extends OnEmbeddedRay {
   static Result run(Object... parts) {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
-    String[] arguments = Stream.of(parts).flatMap(part -> part instanceof List<?> list ? list.stream() : Stream.of(part)).map(Object::toString).toArray(String[]::new);
-    return new Result(Main.run(new PrintWriter(out), new PrintWriter(err), arguments), out.toString(), err.toString());
+    String[] arguments =
+        Stream.of(parts)
+            .flatMap(part -> part instanceof List<?> list ? list.stream() : Stream.of(part))
+            .map(Object::toString)
+            .toArray(String[]::new);
+    return new Result(
+        Main.run(new PrintWriter(out), new PrintWriter(err), arguments),
+        out.toString(),
+        err.toString());
   }
 
   @ParameterizedTest
@@ -37,20 +47,58 @@ class CommandLineTest extends OnEmbeddedRay {
   void aTablesWholeLife(Format format) throws IOException {
     TestTable table = newTable(format);
     List<String> name = table.arguments();
-    Path first = parquet("FROM (VALUES (1, 'a', 'x,\"y\"'), (2, 'a', ''), (3, 'b', NULL), (4, 'b', '=1+1')) v(id, p, note)");
-    JsonNode written = run("write", first, "--to", name, "--partition-by", "p", "--write-id", "load:1", "--json").json();
-    assertThat(written.fieldNames()).toIterable().contains("rows", "files", "bytes", "version", "seconds");
+    Path first =
+        parquet(
+            "FROM (VALUES (1, 'a', 'x,\"y\"'), (2, 'a', ''), (3, 'b', NULL), (4, 'b', '=1+1')) v(id, p, note)");
+    JsonNode written =
+        run("write", first, "--to", name, "--partition-by", "p", "--write-id", "load:1", "--json")
+            .json();
+    assertThat(written.fieldNames())
+        .toIterable()
+        .contains("rows", "files", "bytes", "version", "seconds");
     assertThat(written.get("rows").asInt()).isEqualTo(4);
-    assertThat(run("write", first, "--to", name, "--write-id", "load:1").out).startsWith("Nothing to do");
-    assertThat(run("read", name, "--format", "csv", "--columns", "id,note", "--escape-formulas").out.lines()).containsExactlyInAnyOrder("id,note", "1,\"x,\"\"y\"\"\"", "2,\"\"", "3,", "4,'=1+1");
-    assertThat(run("write", parquet("SELECT 2 AS id, 'b' AS p"), "--to", name, "--mode", "upsert", "--key", "id", "--json").json().get("rowsUpdated").asInt()).isEqualTo(1);
-    assertThat(run("delete", name, "--where", "id IN (3, 9) OR (NOT p <> 'b' AND \"note\" IS NOT NULL)", "--json").json().get("rowsDeleted").asInt()).isEqualTo(2);
+    assertThat(run("write", first, "--to", name, "--write-id", "load:1").out)
+        .startsWith("Nothing to do");
+    assertThat(
+            run("read", name, "--format", "csv", "--columns", "id,note", "--escape-formulas")
+                .out
+                .lines())
+        .containsExactlyInAnyOrder("id,note", "1,\"x,\"\"y\"\"\"", "2,\"\"", "3,", "4,'=1+1");
+    assertThat(
+            run(
+                    "write",
+                    parquet("SELECT 2 AS id, 'b' AS p"),
+                    "--to",
+                    name,
+                    "--mode",
+                    "upsert",
+                    "--key",
+                    "id",
+                    "--json")
+                .json()
+                .get("rowsUpdated")
+                .asInt())
+        .isEqualTo(1);
+    assertThat(
+            run(
+                    "delete",
+                    name,
+                    "--where",
+                    "id IN (3, 9) OR (NOT p <> 'b' AND \"note\" IS NOT NULL)",
+                    "--json")
+                .json()
+                .get("rowsDeleted")
+                .asInt())
+        .isEqualTo(2);
     assertThat(run("optimize", name, "--sort-by", "id").status).isZero();
     assertThat(run("vacuum", name, "--retain-hours", "0", "--force").out).contains("Would remove");
 
-    assertThat(run("read", name, "--where", "id BETWEEN 2 AND 2.5", "--format", "jsonl").out).isEqualTo("{\"id\":2,\"p\":\"b\",\"note\":null}\n");
-    assertThat(run("read", name, "--version", written.get("version"), "--json").json().get("rows")).hasSize(4);
-    assertThat(run("describe", name, "--json").json().toString()).contains("\"rows\":2", "\"partitionBy\":[\"p\"]");
+    assertThat(run("read", name, "--where", "id BETWEEN 2 AND 2.5", "--format", "jsonl").out)
+        .isEqualTo("{\"id\":2,\"p\":\"b\",\"note\":null}\n");
+    assertThat(run("read", name, "--version", written.get("version"), "--json").json().get("rows"))
+        .hasSize(4);
+    assertThat(run("describe", name, "--json").json().toString())
+        .contains("\"rows\":2", "\"partitionBy\":[\"p\"]");
     assertThat(run("history", name, "--json").json().get("history")).hasSize(4);
     assertThat(table.rows()).containsExactly("1|a|x,\"y\"", "2|b|null");
   }
@@ -62,16 +110,40 @@ class CommandLineTest extends OnEmbeddedRay {
     TestTable delta = newTable(Format.DELTA);
     String first = "delta:" + folder.resolve("first");
     run("write", source, "--to", first);
-    run("write", first, "--to", iceberg.arguments(), "--partition-by", "day(instant),bucket(16,i64)");
+    run(
+        "write",
+        first,
+        "--to",
+        iceberg.arguments(),
+        "--partition-by",
+        "day(instant),bucket(16,i64)");
     run("write", iceberg.arguments(), "--to", "parquet:" + folder.resolve("export"));
     run("write", folder.resolve("export"), "--to", delta.arguments());
     delta.assertEquals(source);
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', quoteCharacter = '`', value = {"--mode|sideways|sideways", "--partition-by|nope|'nope' does not exist", "--where|id = 1|needs mode overwrite", "--key|id|mode upsert", "--target-file-size|big|not a size", "--branch|b|does not apply", "--nocopy|--json|--no-copy"})
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      value = {
+        "--mode|sideways|sideways",
+        "--partition-by|nope|'nope' does not exist",
+        "--where|id = 1|needs mode overwrite",
+        "--key|id|mode upsert",
+        "--target-file-size|big|not a size",
+        "--branch|b|does not apply",
+        "--nocopy|--json|--no-copy"
+      })
   void wrongUsageExitsWithTwoAndNoStackTrace(String flag, String value, String message) {
-    Result result = run("write", parquet("SELECT 1 AS id"), "--to", "delta:" + folder.resolve("t"), flag, value);
+    Result result =
+        run(
+            "write",
+            parquet("SELECT 1 AS id"),
+            "--to",
+            "delta:" + folder.resolve("t"),
+            flag,
+            value);
     assertThat(result.status).isEqualTo(2);
     assertThat(result.err).contains(message).doesNotContain("\tat ");
     assertThat(result.out).isEmpty();
@@ -79,11 +151,34 @@ class CommandLineTest extends OnEmbeddedRay {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"", "id =", "id = 1 garbage", "id = 1; DROP", "idd = 1", "id + 1 = 2", "id = NULL", "id", "1", "id = 'one'"})
+  @ValueSource(
+      strings = {
+        "",
+        "id =",
+        "id = 1 garbage",
+        "id = 1; DROP",
+        "idd = 1",
+        "id + 1 = 2",
+        "id = NULL",
+        "id",
+        "1",
+        "id = 'one'"
+      })
   void aConditionThatIsNotUnderstoodNeverOverwritesTheTable(String condition) {
     TestTable table = newTable(Format.DELTA);
     table.write(values("id", "(5)"));
-    assertThat(run("write", parquet("SELECT 1 AS id"), "--to", table.arguments(), "--mode", "overwrite", "--where", condition).status).isEqualTo(2);
+    assertThat(
+            run(
+                    "write",
+                    parquet("SELECT 1 AS id"),
+                    "--to",
+                    table.arguments(),
+                    "--mode",
+                    "overwrite",
+                    "--where",
+                    condition)
+                .status)
+        .isEqualTo(2);
     assertThat(table.rows()).containsExactly("5");
   }
 
@@ -91,7 +186,42 @@ class CommandLineTest extends OnEmbeddedRay {
   void theDemoWritesBothFormats() {
     assertThat(run("demo", "--dir", folder).out).contains("o_totalprice");
     String totals = "SELECT count(*), sum(o_totalprice) FROM t";
-    assertThat(new TestTable.Delta(lake, folder.resolve("orders")).query(totals)).allMatch(row -> row.startsWith("75000|"))
-        .isEqualTo(new TestTable.Iceberg(lake, folder, IcebergCatalog.embedded(folder.resolve("warehouse")), "tpch.orders").query(totals));
+    assertThat(new TestTable.Delta(lake, folder.resolve("orders")).query(totals))
+        .allMatch(row -> row.startsWith("75000|"))
+        .isEqualTo(
+            new TestTable.Iceberg(
+                    lake,
+                    folder,
+                    IcebergCatalog.embedded(folder.resolve("warehouse")),
+                    "tpch.orders")
+                .query(totals));
+  }
+
+  @Test
+  void theBenchmarkRunsItsCasesAndLeavesNothing() throws IOException {
+    Path scratch = Files.createDirectory(folder.resolve("scratch"));
+    String cases =
+        "parquet,iceberg-partitioned,append,overwrite,transform,upsert-spread,upsert-all,nested,many-files,log";
+    JsonNode results =
+        run(
+                "bench",
+                "--scale",
+                "0.002",
+                "--runs",
+                "1",
+                "--case",
+                cases,
+                "--scratch",
+                scratch,
+                "--chart",
+                folder.resolve("chart.svg"),
+                "--json")
+            .json()
+            .get("results");
+    assertThat(results.findValuesAsText("case").stream().distinct().collect(joining(",")))
+        .isEqualTo(cases);
+    assertThat(folder.resolve("chart.svg")).content().contains("upsert-spread");
+    assertThat(Tools.files(scratch)).isEmpty();
+    assertThat(run("bench", "--scale", "1", "--source", folder).status).isEqualTo(2);
   }
 }

@@ -1,41 +1,42 @@
 package dev.raylake.tests;
 
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeEach;
-import org.apache.arrow.memory.BufferAllocator;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import dev.raylake.api.CommitConflictException;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.raylake.api.Cursor;
-import dev.raylake.files.internal.model.Cursors;
+import static dev.raylake.api.Expr.col;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.raylake.Dataset;
+import dev.raylake.OptimizeOptions;
+import dev.raylake.api.CommitConflictException;
+import dev.raylake.api.Cursor;
+import dev.raylake.api.InvalidInputException;
+import dev.raylake.api.SaveMode;
+import dev.raylake.api.TableVersion;
 import dev.raylake.delta.DeltaSnapshot;
 import dev.raylake.delta.DeltaTable;
 import dev.raylake.delta.DeltaTransaction;
 import dev.raylake.delta.DeltaWriteOptions;
 import dev.raylake.delta.DeltaWriter;
-import java.nio.file.Files;
+import dev.raylake.files.internal.model.Cursors;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.util.stream.IntStream;
-import dev.raylake.api.InvalidInputException;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.io.ObjectInputStream;
-import java.io.ObjectOutputStream;
-import dev.raylake.OptimizeOptions;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
+import java.util.stream.IntStream;
+import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
-import dev.raylake.api.SaveMode;
-import dev.raylake.api.TableVersion;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import org.apache.arrow.vector.VectorSchemaRoot;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static dev.raylake.api.Expr.col;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What only Delta has. */
 class DeltaTest extends OnEmbeddedRay {
@@ -54,43 +55,82 @@ class DeltaTest extends OnEmbeddedRay {
 
   @Test
   void recordsMetadataChecksumsAndCheckpoints() throws IOException {
-    table.always = options -> options.name("orders").description("All orders").tableProperty("delta.checkpointInterval", "2").tableProperty("delta.dataSkippingNumIndexedCols", "1");
+    table.always =
+        options ->
+            options
+                .name("orders")
+                .description("All orders")
+                .tableProperty("delta.checkpointInterval", "2")
+                .tableProperty("delta.dataSkippingNumIndexedCols", "1");
     for (int id = 0; id < 3; id++) {
-      table.write(sql("SELECT " + id + " AS id, TIMESTAMPTZ '2026-08-10 20:04:53.080758Z' AS ts, 'p' AS \"two words\""), options -> options.partitionBy("two words"));
+      table.write(
+          sql(
+              "SELECT "
+                  + id
+                  + " AS id, TIMESTAMPTZ '2026-08-10 20:04:53.080758Z' AS ts, 'p' AS \"two words\""),
+          options -> options.partitionBy("two words"));
     }
-    assertThat(table.peer("metadata").toString()).contains("\"name\":\"orders\"", "\"description\":\"All orders\"");
-    assertThat(table.peer("last_commit").toString()).contains("\"operation\":\"WRITE\"", "\"mode\":\"Append\"", "numOutputRows");
-    assertThat(Oracle.JSON.readTree(logFile(2, "crc").toFile()).path("numFiles").asInt()).isEqualTo(3);
+    assertThat(table.peer("metadata").toString())
+        .contains("\"name\":\"orders\"", "\"description\":\"All orders\"");
+    assertThat(table.peer("last_commit").toString())
+        .contains("\"operation\":\"WRITE\"", "\"mode\":\"Append\"", "numOutputRows");
+    assertThat(Oracle.JSON.readTree(logFile(2, "crc").toFile()).path("numFiles").asInt())
+        .isEqualTo(3);
     Files.delete(logFile(0, "json"));
-    assertThat(table.peer("count_sql", "ts = '2026-08-10T20:04:53.080758Z'").asInt()).as("from the checkpoint, with no statistics").isEqualTo(3);
+    assertThat(table.peer("count_sql", "ts = '2026-08-10T20:04:53.080758Z'").asInt())
+        .as("from the checkpoint, with no statistics")
+        .isEqualTo(3);
     assertThat(read(table.dataFiles().get(0)).take(1).get(0)).containsOnlyKeys("id", "ts");
   }
 
   @Test
   void boundsAreExactOrRoundedOutward() throws IOException {
-    table.write(sql("SELECT TIMESTAMPTZ '2026-08-10 20:04:53.080758Z' AS ts, 99999999999999999999999999999999.999999::DECIMAL(38,6) AS n"));
-    assertThat(Files.readString(logFile(0, "json"))).contains("20:04:53.080Z", "20:04:53.081Z", ":99999999999999999999999999999999.999999}");
-    assertThat(table.peer("count_sql", "ts = '2026-08-10T20:04:53.080758Z' AND n = CAST('99999999999999999999999999999999.999999' AS DECIMAL(38,6))").asInt()).isEqualTo(1);
+    table.write(
+        sql(
+            "SELECT TIMESTAMPTZ '2026-08-10 20:04:53.080758Z' AS ts, 99999999999999999999999999999999.999999::DECIMAL(38,6) AS n"));
+    assertThat(Files.readString(logFile(0, "json")))
+        .contains("20:04:53.080Z", "20:04:53.081Z", ":99999999999999999999999999999999.999999}");
+    assertThat(
+            table
+                .peer(
+                    "count_sql",
+                    "ts = '2026-08-10T20:04:53.080758Z' AND n = CAST('99999999999999999999999999999999.999999' AS DECIMAL(38,6))")
+                .asInt())
+        .isEqualTo(1);
   }
 
   @Test
   void anEmptyPartitionValueIsRefusedUnlessItMayBecomeNull() {
     Dataset data = values("p, v", "('', 1), (NULL, 2)");
-    assertRefused(table, () -> table.write(data, options -> options.partitionBy("p")), "'p'", "empty string");
+    assertRefused(
+        table, () -> table.write(data, options -> options.partitionBy("p")), "'p'", "empty string");
     table.always = options -> options.emptyPartitionAsNull(true);
     table.write(data, options -> options.partitionBy("p"));
     assertThat(table.rows()).containsExactly("null|1", "null|2");
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"delta.columnMapping.mode=name", "delta.enableDeletionVectors=true", "delta.enableRowTracking=true", "delta.enableInCommitTimestamps=true", "delta.checkpointPolicy=v2"})
+  @ValueSource(
+      strings = {
+        "delta.columnMapping.mode=name",
+        "delta.enableDeletionVectors=true",
+        "delta.enableRowTracking=true",
+        "delta.enableInCommitTimestamps=true",
+        "delta.checkpointPolicy=v2"
+      })
   void writesTablesWithFeatures(String property) throws IOException {
-    table.always = options -> options.tableProperty(property.split("=", -1)[0], property.split("=", -1)[1]).tableProperty("delta.checkpointInterval", "2");
+    table.always =
+        options ->
+            options
+                .tableProperty(property.split("=", -1)[0], property.split("=", -1)[1])
+                .tableProperty("delta.checkpointInterval", "2");
     table.write(values("id", "(1)"));
     table.write(values("id", "(2)"), options -> options.mode(SaveMode.OVERWRITE));
     table.write(drifting("SELECT 3 AS id, {'x y': 1} AS a", "SELECT 4 AS id, 'b' AS b"));
     Files.delete(logFile(0, "json"));
-    assertThat(table.rows()).as("from the checkpoint").containsExactly("2|null|null", "3|{'x y': 1}|null", "4|null|b");
+    assertThat(table.rows())
+        .as("from the checkpoint")
+        .containsExactly("2|null|null", "3|{'x y': 1}|null", "4|null|b");
     assertThat(table.read().filter(col("b").eq("b")).count()).isEqualTo(1);
   }
 
@@ -99,10 +139,15 @@ class DeltaTest extends OnEmbeddedRay {
   void someTablesTakeOnlyAppends(String property, String feature) {
     table.peer("create", "SELECT 1 AS id", List.of(), Map.of(property, "true"));
     table.write(values("id", "(2)"));
-    assertRefused(table, () -> table.write(values("id", "(3)"), options -> options.mode(SaveMode.OVERWRITE)), feature);
-    assertRefused(table, () -> table.write(values("id", "(3)"), options -> options.upsertOn("id")), feature);
+    assertRefused(
+        table,
+        () -> table.write(values("id", "(3)"), options -> options.mode(SaveMode.OVERWRITE)),
+        feature);
+    assertRefused(
+        table, () -> table.write(values("id", "(3)"), options -> options.upsertOn("id")), feature);
     assertRefused(table, () -> table.handle().delete(col("id").eq(1)), feature);
-    assertThat(table.handle().optimize(OptimizeOptions.builder().build()).filesRemoved()).isEqualTo(2);
+    assertThat(table.handle().optimize(OptimizeOptions.builder().build()).filesRemoved())
+        .isEqualTo(2);
     assertThat(table.rows()).containsExactly("1", "2");
   }
 
@@ -111,7 +156,9 @@ class DeltaTest extends OnEmbeddedRay {
     table.write(values("id", "(1)"));
     table.peer("add_constraint", "id > 0");
     assertRefused(table, () -> table.write(values("id", "(-1)")), "checkConstraints");
-    Files.writeString(logFile(2, "json"), "{\"protocol\":{\"minReaderVersion\":3,\"minWriterVersion\":7,\"readerFeatures\":[\"teleport\"],\"writerFeatures\":[\"teleport\"]}}\n");
+    Files.writeString(
+        logFile(2, "json"),
+        "{\"protocol\":{\"minReaderVersion\":3,\"minWriterVersion\":7,\"readerFeatures\":[\"teleport\"],\"writerFeatures\":[\"teleport\"]}}\n");
     assertRefused(table, () -> table.write(values("id", "(2)")), "teleport");
     assertRefused(table, table::read, "teleport");
   }
@@ -120,7 +167,9 @@ class DeltaTest extends OnEmbeddedRay {
   void aGapInTheLogIsAnError() throws IOException {
     IntStream.range(0, 3).forEach(id -> table.write(lake.range(1)));
     Files.delete(logFile(1, "json"));
-    assertThatThrownBy(() -> table.read().count()).isInstanceOf(InvalidInputException.class).hasMessageContainingAll(table.location, "[0, 2]");
+    assertThatThrownBy(() -> table.read().count())
+        .isInstanceOf(InvalidInputException.class)
+        .hasMessageContainingAll(table.location, "[0, 2]");
   }
 
   @Test
@@ -139,7 +188,12 @@ class DeltaTest extends OnEmbeddedRay {
 
   private static List<String> listed(Cursor<VectorSchemaRoot> files, String column) {
     List<String> values = new ArrayList<>();
-    Cursors.drain(files, batch -> IntStream.range(0, batch.getRowCount()).forEach(row -> values.add(String.valueOf(batch.getVector(column).getObject(row)))));
+    Cursors.drain(
+        files,
+        batch ->
+            IntStream.range(0, batch.getRowCount())
+                .forEach(
+                    row -> values.add(String.valueOf(batch.getVector(column).getObject(row)))));
     return values;
   }
 
@@ -148,23 +202,34 @@ class DeltaTest extends OnEmbeddedRay {
   void snapshotsListUpdateAndTravel() throws Exception {
     DeltaTable handle = DeltaTable.at(table.location);
     assertThat(handle.snapshot()).isEmpty();
-    table.write(values("p, id", "(1, 10), (1, 11), (2, 20)"), options -> options.partitionBy("p").writeId("app", 7));
+    table.write(
+        values("p, id", "(1, 10), (1, 11), (2, 20)"),
+        options -> options.partitionBy("p").writeId("app", 7));
     DeltaSnapshot lazy = handle.snapshot().orElseThrow();
     DeltaSnapshot eager = lazy.materialize("id");
     table.write(values("p, id", "(2, 21)"), options -> options.overwritePartitions());
 
     try (BufferAllocator allocator = new RootAllocator()) {
-      assertThat(listed(lazy.files(allocator), "max")).containsExactlyInAnyOrder("{\"id\":11}", "{\"id\":20}");
-      assertThat(listed(lazy.update().tombstones(allocator), "path")).singleElement().asString().startsWith("p=2/");
-      assertThat(listed(lazy.update().rows(allocator), "id")).containsExactlyInAnyOrder("10", "11", "21");
+      assertThat(listed(lazy.files(allocator), "max"))
+          .containsExactlyInAnyOrder("{\"id\":11}", "{\"id\":20}");
+      assertThat(listed(lazy.update().tombstones(allocator), "path"))
+          .singleElement()
+          .asString()
+          .startsWith("p=2/");
+      assertThat(listed(lazy.update().rows(allocator), "id"))
+          .containsExactlyInAnyOrder("10", "11", "21");
       assertThat(lazy.update().lastTransactionVersion("app")).hasValue(7);
       ByteArrayOutputStream bytes = new ByteArrayOutputStream();
       new ObjectOutputStream(bytes).writeObject(eager);
-      DeltaSnapshot sent = (DeltaSnapshot) new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray())).readObject();
-      assertThat(listed(sent.files(col("id").gt(15), allocator), "partition")).containsExactly("{\"p\":2}");
+      DeltaSnapshot sent =
+          (DeltaSnapshot)
+              new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray())).readObject();
+      assertThat(listed(sent.files(col("id").gt(15), allocator), "partition"))
+          .containsExactly("{\"p\":2}");
 
       Files.writeString(logFile(0, "json"), "an update must not read this");
-      assertThat(listed(eager.update().files(allocator), "max")).containsExactlyInAnyOrder("{\"id\":11}", "{\"id\":21}");
+      assertThat(listed(eager.update().files(allocator), "max"))
+          .containsExactlyInAnyOrder("{\"id\":11}", "{\"id\":21}");
       assertThat(eager.version()).isZero();
     }
   }
@@ -172,12 +237,14 @@ class DeltaTest extends OnEmbeddedRay {
   @Test
   void writesWithoutRayAtEachLevel() {
     DeltaTable handle = DeltaTable.at(table.location);
-    try (BufferAllocator allocator = new RootAllocator(); Cursor<VectorSchemaRoot> batches = values("id", "(1), (2)").iterBatches(allocator)) {
+    try (BufferAllocator allocator = new RootAllocator();
+        Cursor<VectorSchemaRoot> batches = values("id", "(1), (2)").iterBatches(allocator)) {
       VectorSchemaRoot batch = batches.next();
       assertThat(handle.write(APPEND, batch).version()).hasValue(0);
       DeltaSnapshot first = handle.snapshot(TableVersion.of(0));
       String path = listed(first.files(allocator), "path").get(0);
-      try (DeltaTransaction winner = first.newTransaction(APPEND); DeltaTransaction loser = first.newTransaction(APPEND)) {
+      try (DeltaTransaction winner = first.newTransaction(APPEND);
+          DeltaTransaction loser = first.newTransaction(APPEND)) {
         for (DeltaTransaction transaction : List.of(winner, loser)) {
           try (DeltaWriter writer = transaction.newWriter()) {
             writer.write(batch);
@@ -187,7 +254,9 @@ class DeltaTest extends OnEmbeddedRay {
           transaction.remove(path);
         }
         assertThat(winner.commit().rowsDeleted()).isEqualTo(2);
-        assertThatThrownBy(loser::commit).isInstanceOf(CommitConflictException.class).hasMessageContaining("Version 1");
+        assertThatThrownBy(loser::commit)
+            .isInstanceOf(CommitConflictException.class)
+            .hasMessageContaining("Version 1");
       }
     }
     assertThat(table.rows()).containsExactly("1", "1", "2", "2");

@@ -1,22 +1,29 @@
 package dev.raylake.tests;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Function;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.io.InputStream;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.net.ServerSocket;
-import java.net.Socket;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
-/** Passes HTTP requests to a server on loopback, byte for byte, and spoils the ones it is told to. */
+/**
+ * Passes HTTP requests to a server on loopback, byte for byte, and spoils the ones it is told to.
+ */
 final class FaultProxy implements AutoCloseable {
   enum Fault {
-    NONE, SLOW_DOWN, EXPIRED_TOKEN, CUT, DROP_ANSWER
+    NONE,
+    SLOW_DOWN,
+    EXPIRED_TOKEN,
+    CUT,
+    DROP_ANSWER
   }
 
   /** Chooses by the request line. */
@@ -26,16 +33,17 @@ final class FaultProxy implements AutoCloseable {
   private final ExecutorService threads = Executors.newCachedThreadPool();
 
   FaultProxy(int serverPort) throws IOException {
-    threads.execute(() -> {
-      try {
-        while (true) {
-          Socket client = listener.accept();
-          threads.execute(() -> serve(client, serverPort));
-        }
-      } catch (IOException closed) {
-        threads.shutdown();
-      }
-    });
+    threads.execute(
+        () -> {
+          try {
+            while (true) {
+              Socket client = listener.accept();
+              threads.execute(() -> serve(client, serverPort));
+            }
+          } catch (IOException closed) {
+            threads.shutdown();
+          }
+        });
   }
 
   String url() {
@@ -43,7 +51,8 @@ final class FaultProxy implements AutoCloseable {
   }
 
   private void serve(Socket client, int serverPort) {
-    try (client; Socket server = new Socket(InetAddress.getLoopbackAddress(), serverPort)) {
+    try (client;
+        Socket server = new Socket(InetAddress.getLoopbackAddress(), serverPort)) {
       InputStream in = new BufferedInputStream(client.getInputStream());
       StringBuilder head = new StringBuilder();
       for (int next = 0; head.indexOf("\r\n\r\n") < 0 && (next = in.read()) >= 0; ) {
@@ -56,13 +65,34 @@ final class FaultProxy implements AutoCloseable {
       byte[] body = in.readNBytes(length.find() ? Integer.parseInt(length.group(1)) : 0);
       Fault fault = faults.apply(head.toString().lines().findFirst().orElse(""));
       if (fault == Fault.SLOW_DOWN || fault == Fault.EXPIRED_TOKEN) {
-        client.getOutputStream().write(("HTTP/1.1 " + (fault == Fault.SLOW_DOWN ? 503 : 400) + " No\r\nConnection: close\r\n\r\n<Error><Code>" + (fault == Fault.SLOW_DOWN ? "SlowDown" : "ExpiredToken") + "</Code></Error>").getBytes(UTF_8));
+        client
+            .getOutputStream()
+            .write(
+                ("HTTP/1.1 "
+                        + (fault == Fault.SLOW_DOWN ? 503 : 400)
+                        + " No\r\nConnection: close\r\n\r\n<Error><Code>"
+                        + (fault == Fault.SLOW_DOWN ? "SlowDown" : "ExpiredToken")
+                        + "</Code></Error>")
+                    .getBytes(UTF_8));
         return;
       }
-      server.getOutputStream().write(head.toString().replaceAll("(?i)\r\n(expect|connection):[^\r]*", "").replace("\r\n\r\n", "\r\nConnection: close\r\n\r\n").getBytes(UTF_8));
+      server
+          .getOutputStream()
+          .write(
+              head.toString()
+                  .replaceAll("(?i)\r\n(expect|connection):[^\r]*", "")
+                  .replace("\r\n\r\n", "\r\nConnection: close\r\n\r\n")
+                  .getBytes(UTF_8));
       server.getOutputStream().write(body);
       byte[] answer = server.getInputStream().readAllBytes();
-      client.getOutputStream().write(answer, 0, fault == Fault.DROP_ANSWER ? 0 : fault == Fault.CUT ? Math.max(0, answer.length - 20) : answer.length);
+      client
+          .getOutputStream()
+          .write(
+              answer,
+              0,
+              fault == Fault.DROP_ANSWER
+                  ? 0
+                  : fault == Fault.CUT ? Math.max(0, answer.length - 20) : answer.length);
     } catch (IOException gone) {
       // The client has given up on this request.
     }

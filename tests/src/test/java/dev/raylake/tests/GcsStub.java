@@ -1,24 +1,24 @@
 package dev.raylake.tests;
 
-import java.util.Arrays;
-import java.io.ByteArrayOutputStream;
-import java.util.stream.Collectors;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.HashMap;
-import java.io.IOException;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import com.sun.net.httpserver.HttpExchange;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.net.URLDecoder;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.TreeMap;
-import java.net.URLDecoder;
 import java.util.UUID;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.sun.net.httpserver.HttpExchange;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The part of GCS's JSON API that Raylake uses, since Google has no emulator. */
 final class GcsStub extends HttpStub {
@@ -34,22 +34,48 @@ final class GcsStub extends HttpStub {
   @Override
   void handle(HttpExchange exchange, byte[] body) throws IOException {
     String path = exchange.getRequestURI().getPath();
-    Map<String, String> query = Stream.of(Objects.toString(exchange.getRequestURI().getRawQuery(), "=").split("&", -1)).map(pair -> (pair + "=").split("=", -1)).collect(Collectors.toMap(pair -> pair[0], pair -> URLDecoder.decode(pair[1], UTF_8)));
-    String name = path.replaceFirst("^/storage/v1/b/[^/]+/o/?", "");
+    Map<String, String> query =
+        Stream.of(Objects.toString(exchange.getRequestURI().getRawQuery(), "=").split("&", -1))
+            .map(pair -> (pair + "=").split("=", -1))
+            .collect(Collectors.toMap(pair -> pair[0], pair -> URLDecoder.decode(pair[1], UTF_8)));
+    String name = path.replaceFirst("^(/download)?/storage/v1/b/[^/]+/o/?", "");
     if (path.startsWith("/session/")) {
       resume(exchange, path, body);
-    } else if (!validTokens.contains(String.valueOf(exchange.getRequestHeaders().getFirst("Authorization")).replace("Bearer ", ""))) {
+    } else if (!validTokens.contains(
+        String.valueOf(exchange.getRequestHeaders().getFirst("Authorization"))
+            .replace("Bearer ", ""))) {
       reply(exchange, 401, Map.of());
     } else if (path.startsWith("/upload/")) {
       String session = "/session/" + UUID.randomUUID();
-      uploads.put(session, new Upload(Oracle.JSON.readTree(body), "0".equals(query.get("ifGenerationMatch")), new ByteArrayOutputStream()));
+      uploads.put(
+          session,
+          new Upload(
+              Oracle.JSON.readTree(body),
+              "0".equals(query.get("ifGenerationMatch")),
+              new ByteArrayOutputStream()));
       exchange.getResponseHeaders().set("Location", url() + session);
       reply(exchange, 200, NOTHING);
     } else if (name.isEmpty()) {
       String prefix = query.get("prefix");
-      List<String> names = objects.tailMap(query.getOrDefault("pageToken", query.get("startOffset"))).keySet().stream().filter(key -> key.startsWith(prefix) && !(query.containsKey("delimiter") && key.indexOf('/', prefix.length()) >= 0)).limit(PAGE + 1).toList();
+      List<String> names =
+          objects
+              .tailMap(query.getOrDefault("pageToken", query.get("startOffset")))
+              .keySet()
+              .stream()
+              .filter(
+                  key ->
+                      key.startsWith(prefix)
+                          && !(query.containsKey("delimiter")
+                              && key.indexOf('/', prefix.length()) >= 0))
+              .limit(PAGE + 1)
+              .toList();
       List<Object> items = names.stream().limit(PAGE).map(this::describe).toList();
-      reply(exchange, 200, names.size() > PAGE ? Map.of("items", items, "nextPageToken", names.get(PAGE)) : Map.of("items", items));
+      reply(
+          exchange,
+          200,
+          names.size() > PAGE
+              ? Map.of("items", items, "nextPageToken", names.get(PAGE))
+              : Map.of("items", items));
     } else if (!objects.containsKey(name)) {
       reply(exchange, 404, Map.of());
     } else if (exchange.getRequestMethod().equals("DELETE")) {
@@ -57,7 +83,13 @@ final class GcsStub extends HttpStub {
       reply(exchange, 204, NOTHING);
     } else if (query.containsKey("alt")) {
       String[] range = exchange.getRequestHeaders().getFirst("Range").split("[=-]", -1);
-      reply(exchange, 206, Arrays.copyOfRange(objects.get(name).bytes.toByteArray(), Integer.parseInt(range[1]), Integer.parseInt(range[2]) + 1));
+      reply(
+          exchange,
+          206,
+          Arrays.copyOfRange(
+              objects.get(name).bytes.toByteArray(),
+              Integer.parseInt(range[1]),
+              Integer.parseInt(range[2]) + 1));
     } else {
       reply(exchange, 200, describe(name));
     }
@@ -84,6 +116,14 @@ final class GcsStub extends HttpStub {
   }
 
   private Object describe(String name) {
-    return Map.of("name", name, "size", Integer.toString(objects.get(name).bytes.size()), "updated", "2026-01-01T00:00:00.000Z", "metadata", objects.get(name).object.get("metadata"));
+    return Map.of(
+        "name",
+        name,
+        "size",
+        Integer.toString(objects.get(name).bytes.size()),
+        "updated",
+        "2026-01-01T00:00:00.000Z",
+        "metadata",
+        objects.get(name).object.get("metadata"));
   }
 }

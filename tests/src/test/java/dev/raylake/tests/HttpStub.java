@@ -1,12 +1,11 @@
 package dev.raylake.tests;
 
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.io.UncheckedIOException;
-
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 
 /** A small HTTP server on loopback. */
 abstract class HttpStub implements AutoCloseable {
@@ -18,11 +17,13 @@ abstract class HttpStub implements AutoCloseable {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    server.createContext("/", exchange -> {
-      try (exchange) {
-        handle(exchange, exchange.getRequestBody().readAllBytes());
-      }
-    });
+    server.createContext(
+        "/",
+        exchange -> {
+          try (exchange) {
+            handle(exchange, exchange.getRequestBody().readAllBytes());
+          }
+        });
     server.start();
   }
 

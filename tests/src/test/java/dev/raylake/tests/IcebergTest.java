@@ -1,41 +1,41 @@
 package dev.raylake.tests;
 
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import org.apache.arrow.memory.BufferAllocator;
-import java.nio.ByteBuffer;
-import dev.raylake.files.internal.model.Column;
-import dev.raylake.api.CommitUnknownException;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.raylake.iceberg.IcebergCatalog;
-import dev.raylake.iceberg.IcebergConfig;
-import dev.raylake.iceberg.IcebergWriteOptions;
-import java.util.List;
-import dev.raylake.storage.internal.Location;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.raylake.files.internal.decode.ParquetFile;
-import java.nio.file.Path;
-import org.apache.arrow.memory.RootAllocator;
-import dev.raylake.api.SaveMode;
-import dev.raylake.api.SchemaMode;
-import dev.raylake.storage.internal.Storage;
-import dev.raylake.iceberg.internal.StorageFileIO;
-import dev.raylake.api.TableVersion;
-import org.junit.jupiter.api.Test;
-import dev.raylake.api.VacuumOptions;
-import org.junit.jupiter.params.provider.ValueSource;
+import static dev.raylake.api.Expr.col;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static dev.raylake.api.Expr.col;
 
+import dev.raylake.api.CommitUnknownException;
+import dev.raylake.api.SaveMode;
+import dev.raylake.api.SchemaMode;
+import dev.raylake.api.TableVersion;
+import dev.raylake.api.VacuumOptions;
+import dev.raylake.files.internal.decode.ParquetFile;
+import dev.raylake.files.internal.model.Column;
+import dev.raylake.iceberg.IcebergCatalog;
+import dev.raylake.iceberg.IcebergConfig;
+import dev.raylake.iceberg.IcebergWriteOptions;
+import dev.raylake.iceberg.internal.StorageFileIO;
+import dev.raylake.storage.internal.Location;
+import dev.raylake.storage.internal.Storage;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.jdbc.JdbcCatalog;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What only Iceberg has. */
 class IcebergTest extends OnEmbeddedRay {
@@ -46,7 +46,13 @@ class IcebergTest extends OnEmbeddedRay {
   void nameTable() throws IOException {
     table = new TestTable.Iceberg(lake, Files.createDirectory(folder.resolve("warehouse")));
     catalog = new JdbcCatalog(ignored -> new StorageFileIO(), null, true);
-    catalog.initialize("default", Map.of("uri", "jdbc:sqlite:" + table.folder.resolve("catalog.db"), "warehouse", table.folder.toString()));
+    catalog.initialize(
+        "default",
+        Map.of(
+            "uri",
+            "jdbc:sqlite:" + table.folder.resolve("catalog.db"),
+            "warehouse",
+            table.folder.toString()));
   }
 
   @AfterEach
@@ -59,9 +65,25 @@ class IcebergTest extends OnEmbeddedRay {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"year(d)", "month(ts)", "day(ts)", "hour(ts)", "bucket(3, id)", "bucket(s,3)", "bucket(3,n)", "truncate(10,id)", "truncate(1,s)", "truncate(50,n)", "s", "t"})
+  @ValueSource(
+      strings = {
+        "year(d)",
+        "month(ts)",
+        "day(ts)",
+        "hour(ts)",
+        "bucket(3, id)",
+        "bucket(s,3)",
+        "bucket(3,n)",
+        "truncate(10,id)",
+        "truncate(1,s)",
+        "truncate(50,n)",
+        "s",
+        "t"
+      })
   void everyTransformPutsRowsWhereReadersLook(String term) {
-    Path source = parquet("FROM (VALUES (-11, 'éa', DATE '1969-12-31', TIMESTAMPTZ '1969-12-31 23:59:59.999999Z', -0.01, TIME '01:02:03.000004'), (7, '', DATE '2026-08-10', TIMESTAMPTZ '2026-08-10 20:04:53.080758Z', 10.65, TIME '23:00:00'), (NULL, NULL, NULL, NULL, NULL, NULL)) v(id, s, d, ts, n, t)");
+    Path source =
+        parquet(
+            "FROM (VALUES (-11, 'éa', DATE '1969-12-31', TIMESTAMPTZ '1969-12-31 23:59:59.999999Z', -0.01, TIME '01:02:03.000004'), (7, '', DATE '2026-08-10', TIMESTAMPTZ '2026-08-10 20:04:53.080758Z', 10.65, TIME '23:00:00'), (NULL, NULL, NULL, NULL, NULL, NULL)) v(id, s, d, ts, n, t)");
     table.write(read(source), options -> options.partitionBy(term));
     table.write(read(source), options -> options.partitionBy(term).overwritePartitions());
     table.assertEquals(source);
@@ -70,39 +92,65 @@ class IcebergTest extends OnEmbeddedRay {
 
   @Test
   void wrongTransformsAreRefused() {
-    assertRefused(table, () -> table.write(lake.range(1), options -> options.partitionBy("day(id)")), "day", "'id'");
-    assertRefused(table, () -> table.write(lake.range(1), options -> options.partitionBy("bucket(0,id)")), "bucket(0,id)");
+    assertRefused(
+        table,
+        () -> table.write(lake.range(1), options -> options.partitionBy("day(id)")),
+        "day",
+        "'id'");
+    assertRefused(
+        table,
+        () -> table.write(lake.range(1), options -> options.partitionBy("bucket(0,id)")),
+        "bucket(0,id)");
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"2", "3"})
   void promotesTypesInTheSameCommit(String formatVersion) {
-    table.write(sql("SELECT 1 AS i, 1.5::FLOAT AS f, 1.5::DECIMAL(5,2) AS n"), options -> options.tableProperty("format-version", formatVersion).partitionBy("i"));
+    table.write(
+        sql("SELECT 1 AS i, 1.5::FLOAT AS f, 1.5::DECIMAL(5,2) AS n"),
+        options -> options.tableProperty("format-version", formatVersion).partitionBy("i"));
     table.write(sql("SELECT 5000000000 AS i, 0.1::DOUBLE AS f, 2.5::DECIMAL(30,2) AS n"));
     assertThat(table.rows()).containsExactly("1|1.5|1.50", "5000000000|0.1|2.50");
     assertThat(table.read().filter(col("n").lt(2).and(col("i").eq(1))).count()).isEqualTo(1);
-    assertThat(table.handle().describe(TableVersion.latest()).properties()).containsEntry("format-version", formatVersion);
+    assertThat(table.handle().describe(TableVersion.latest()).properties())
+        .containsEntry("format-version", formatVersion);
   }
 
   @Test
   void honoursTheTablesSettings() {
     table.write(sql("SELECT 0 AS id, 'a' AS s, 0.0::DOUBLE AS d, [{'x': 1}] AS l WHERE false"));
-    iceberg().updateProperties().set("write.metadata.metrics.column.s", "truncate(2)").set("write.metadata.metrics.column.id", "counts").set("write.parquet.compression-codec", "gzip").set("write.data.path", folder.resolve("elsewhere").toString()).set("write.object-storage.enabled", "true").commit();
+    iceberg()
+        .updateProperties()
+        .set("write.metadata.metrics.column.s", "truncate(2)")
+        .set("write.metadata.metrics.column.id", "counts")
+        .set("write.parquet.compression-codec", "gzip")
+        .set("write.data.path", folder.resolve("elsewhere").toString())
+        .set("write.object-storage.enabled", "true")
+        .commit();
     iceberg().replaceSortOrder().desc("id").commit();
     table.write(values("id, s, d", "(1, 'abc', 'NaN'::DOUBLE), (3, 'xyz', 1), (2, NULL, 2)"));
 
     assertThat(table.query("SELECT id FROM t")).containsExactly("3", "2", "1");
-    DataFile file = org.apache.iceberg.SnapshotChanges.builderFor(iceberg()).build().addedDataFiles().iterator().next();
+    DataFile file =
+        org.apache.iceberg.SnapshotChanges.builderFor(iceberg())
+            .build()
+            .addedDataFiles()
+            .iterator()
+            .next();
     assertThat(file.location()).startsWith(folder.resolve("elsewhere").toString());
     assertThat(file.sortOrderId()).isEqualTo(1);
     assertThat(file.splitOffsets()).containsExactly(4L);
-    assertThat(file.upperBounds()).containsOnlyKeys(2, 3).containsEntry(2, ByteBuffer.wrap("xz".getBytes(UTF_8)));
+    assertThat(file.upperBounds())
+        .containsOnlyKeys(2, 3)
+        .containsEntry(2, ByteBuffer.wrap("xz".getBytes(UTF_8)));
     assertThat(file.nanValueCounts()).isEqualTo(Map.of(3, 1L));
     assertThat(file.nullValueCounts()).isEqualTo(Map.of(1, 0L, 2, 1L, 3, 0L));
-    try (BufferAllocator allocator = new RootAllocator(); ParquetFile parquet = ParquetFile.open(Storage.local(), Location.parse(file.location()))) {
+    try (BufferAllocator allocator = new RootAllocator();
+        ParquetFile parquet = ParquetFile.open(Storage.local(), Location.parse(file.location()))) {
       Column element = parquet.columns().get(3).type().child(0);
       assertThat(List.of(element.id(), element.type().child(0).id())).containsExactly(5, 6);
-      assertThat(parquet.block(0, allocator).chunk(0).orElseThrow().metadata().codec).hasToString("GZIP");
+      assertThat(parquet.block(0, allocator).chunk(0).orElseThrow().metadata().codec)
+          .hasToString("GZIP");
     }
   }
 
@@ -110,13 +158,30 @@ class IcebergTest extends OnEmbeddedRay {
   void branchesAndTagsKeepTheirRowsThroughAVacuum() {
     long first = table.write(values("id", "(1)")).version().orElseThrow();
     iceberg().manageSnapshots().createTag("v1", first).commit();
-    values("id", "(2)").writeIceberg(table.name, IcebergWriteOptions.builder().catalog(IcebergCatalog.of(catalog)).branch("audit").build());
+    values("id", "(2)")
+        .writeIceberg(
+            table.name,
+            IcebergWriteOptions.builder()
+                .catalog(IcebergCatalog.of(catalog))
+                .branch("audit")
+                .build());
     table.write(values("id", "(3)"), options -> options.mode(SaveMode.OVERWRITE));
     table.write(values("id", "(4)"), options -> options.mode(SaveMode.OVERWRITE));
-    assertThat(table.handle().vacuum(VacuumOptions.builder().retention(Duration.ZERO).force(true).execute(true).build()).snapshots()).isEqualTo(1);
+    assertThat(
+            table
+                .handle()
+                .vacuum(
+                    VacuumOptions.builder()
+                        .retention(Duration.ZERO)
+                        .force(true)
+                        .execute(true)
+                        .build())
+                .snapshots())
+        .isEqualTo(1);
 
     assertThat(table.rows()).containsExactly("4");
-    assertThat(table.handle().read(TableVersion.named("v1")).take(9)).containsExactly(Map.of("id", 1));
+    assertThat(table.handle().read(TableVersion.named("v1")).take(9))
+        .containsExactly(Map.of("id", 1));
     table.forOracle.put("branch", "audit");
     assertThat(table.rows()).containsExactly("1", "2");
     assertThat(table.dataFiles()).hasSize(3);
@@ -127,7 +192,10 @@ class IcebergTest extends OnEmbeddedRay {
     table.write(values("p, id", "('a', 1), ('b', 2)"));
     table.peer("add_partition", "p");
     table.write(values("p, id", "('a', 3)"));
-    assertRefused(table, () -> table.write(values("p, id", "('a', 4)"), options -> options.overwritePartitions()), "earlier partitioning");
+    assertRefused(
+        table,
+        () -> table.write(values("p, id", "('a', 4)"), options -> options.overwritePartitions()),
+        "earlier partitioning");
     table.write(values("p, id", "('a', 4)"), options -> options.overwriteWhere(col("p").eq("a")));
     assertThat(table.rows()).containsExactly("a|4", "b|2");
   }
@@ -137,30 +205,62 @@ class IcebergTest extends OnEmbeddedRay {
     table.write(sql("SELECT 1 AS id, [{'x': 1}] AS l"));
     table.peer("add_files", parquet("SELECT 2 AS id, [{'x': 2}] AS l").toString());
     iceberg().updateSchema().renameColumn("id", "key").commit();
-    assertThat(table.read().take(9)).containsExactlyInAnyOrder(Map.of("key", 1, "l", List.of(Map.of("x", 1))), Map.of("key", 2, "l", List.of(Map.of("x", 2))));
+    assertThat(table.read().take(9))
+        .containsExactlyInAnyOrder(
+            Map.of("key", 1, "l", List.of(Map.of("x", 1))),
+            Map.of("key", 2, "l", List.of(Map.of("x", 2))));
   }
 
   @Test
   void equalityDeletesApplyToEarlierFilesAndIdentifierFieldsAreTheDefaultKey() {
     table.write(values("id, v", "(1, 'a'), (2, NULL), (3, 'c')"));
-    iceberg().updateSchema().allowIncompatibleChanges().requireColumn("id").setIdentifierFields("id").commit();
+    iceberg()
+        .updateSchema()
+        .allowIncompatibleChanges()
+        .requireColumn("id")
+        .setIdentifierFields("id")
+        .commit();
     TestTable deletes = newTable(Format.ICEBERG);
     deletes.write(values("id, v", "(0, NULL), (0, 'a')"));
     Path file = deletes.dataFiles().get(0);
-    iceberg().newRowDelta().addDeletes(org.apache.iceberg.FileMetadata.deleteFileBuilder(iceberg().spec()).ofEqualityDeletes(2).withPath(file.toString()).withFileSizeInBytes(file.toFile().length()).withRecordCount(2).build()).commit();
+    iceberg()
+        .newRowDelta()
+        .addDeletes(
+            org.apache.iceberg.FileMetadata.deleteFileBuilder(iceberg().spec())
+                .ofEqualityDeletes(2)
+                .withPath(file.toString())
+                .withFileSizeInBytes(file.toFile().length())
+                .withRecordCount(2)
+                .build())
+        .commit();
     table.write(values("id, v", "(4, 'a')"));
-    assertThat(table.read().select("id").take(9)).containsExactlyInAnyOrder(Map.of("id", 3), Map.of("id", 4));
+    assertThat(table.read().select("id").take(9))
+        .containsExactlyInAnyOrder(Map.of("id", 3), Map.of("id", 4));
     assertThat(table.read().count()).isEqualTo(2);
 
-    assertThat(table.write(values("id, v", "(1, 'back'), (3, 'changed')"), options -> options.mode(SaveMode.UPSERT)).rowsUpdated()).isEqualTo(1);
+    assertThat(
+            table
+                .write(
+                    values("id, v", "(1, 'back'), (3, 'changed')"),
+                    options -> options.mode(SaveMode.UPSERT))
+                .rowsUpdated())
+        .isEqualTo(1);
     assertThat(table.rows()).containsExactly("1|back", "3|changed", "4|a");
   }
 
   @Test
   void aRestCatalogCommitsOnceWhateverBecomesOfItsAnswer() throws Exception {
-    try (RestCatalogServer server = new RestCatalogServer(folder, "file://" + folder.resolve("rest"), Storage.local())) {
-      TestTable.Iceberg remote = new TestTable.Iceberg(lake, folder.resolve("rest"), server.catalog(), "sales.orders");
-      remote.always = options -> options.config(IcebergConfig.builder().commitMaxAttempts(2).commitMaxBackoff(Duration.ofMillis(10)).build());
+    try (RestCatalogServer server =
+        new RestCatalogServer(folder, "file://" + folder.resolve("rest"), Storage.local())) {
+      TestTable.Iceberg remote =
+          new TestTable.Iceberg(lake, folder.resolve("rest"), server.catalog(), "sales.orders");
+      remote.always =
+          options ->
+              options.config(
+                  IcebergConfig.builder()
+                      .commitMaxAttempts(2)
+                      .commitMaxBackoff(Duration.ofMillis(10))
+                      .build());
       server.spoiledAnswers.addAll(List.of(504, 503, 409));
       remote.write(values("id", "(1)"), options -> options.partitionBy("bucket(2,id)"));
       remote.write(values("id, v", "(2, 'b')"), options -> options.mode(SaveMode.OVERWRITE));
@@ -170,13 +270,20 @@ class IcebergTest extends OnEmbeddedRay {
 
       server.spoiledAnswers.add(500);
       server.thenDown = true;
-      assertThatThrownBy(() -> remote.write(values("id", "(6)"))).isInstanceOf(CommitUnknownException.class);
+      assertThatThrownBy(() -> remote.write(values("id", "(6)")))
+          .isInstanceOf(CommitUnknownException.class);
       server.down = false;
       assertThat(remote.rows()).containsExactly("2|b", "3|null", "4|null", "5|null", "6|null");
       assertThat(remote.commits()).isEqualTo(6);
 
       Path source = fixture("all_types");
-      remote.write(read(source), options -> options.mode(SaveMode.OVERWRITE).schemaMode(SchemaMode.OVERWRITE).partitionBy("day(instant)"));
+      remote.write(
+          read(source),
+          options ->
+              options
+                  .mode(SaveMode.OVERWRITE)
+                  .schemaMode(SchemaMode.OVERWRITE)
+                  .partitionBy("day(instant)"));
       remote.assertEquals(source);
       assertThat(remote.peer("lost_by_filters")).isEmpty();
     }

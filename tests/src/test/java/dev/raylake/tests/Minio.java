@@ -1,31 +1,33 @@
 package dev.raylake.tests;
 
-import java.util.Arrays;
-import java.util.Base64;
-import java.security.GeneralSecurityException;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
-import java.io.IOException;
-import java.time.Instant;
-import java.security.KeyPair;
-import java.security.KeyPairGenerator;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import dev.raylake.cluster.internal.Ports;
-import java.security.Signature;
-import java.util.stream.Stream;
-import java.net.URI;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
+import dev.raylake.cluster.internal.Ports;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyPair;
+import java.security.KeyPairGenerator;
+import java.security.Signature;
 import java.security.interfaces.RSAPublicKey;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.s3.S3Client;
 
-/** A real S3 server, shared by all tests. This class is also the identity provider that it trusts. */
+/**
+ * A real S3 server, shared by all tests. This class is also the identity provider that it trusts.
+ */
 final class Minio extends HttpStub {
   static final String SECRET = "the-root-secret";
 
@@ -34,13 +36,42 @@ final class Minio extends HttpStub {
 
   final int port = Ports.anyFree();
   final String endpoint = "http://127.0.0.1:" + port;
-  final S3Client client = S3Client.builder().endpointOverride(URI.create(endpoint)).region(Region.US_EAST_1).forcePathStyle(true).credentialsProvider(() -> AwsBasicCredentials.create("root", SECRET)).build();
+  final S3Client client =
+      S3Client.builder()
+          .endpointOverride(URI.create(endpoint))
+          .region(Region.US_EAST_1)
+          .forcePathStyle(true)
+          .credentialsProvider(() -> AwsBasicCredentials.create("root", SECRET))
+          .build();
   private final KeyPair keys = KeyPairGenerator.getInstance("RSA").generateKeyPair();
 
   private Minio() throws GeneralSecurityException, IOException {
     Path folder = ServerProcess.folder("minio");
-    ProcessBuilder command = new ProcessBuilder(Tools.install("minio").resolve("bin/minio").toString(), "server", "--address", "127.0.0.1:" + port, "--certs-dir", folder.resolve("certs").toString(), folder.resolve("data").toString());
-    command.environment().putAll(Map.of("MINIO_ROOT_USER", "root", "MINIO_ROOT_PASSWORD", SECRET, "MINIO_UPDATE", "off", "MINIO_BROWSER", "off", "MINIO_IDENTITY_OPENID_CONFIG_URL", url() + "/.well-known/openid-configuration", "MINIO_IDENTITY_OPENID_CLIENT_ID", "tests"));
+    ProcessBuilder command =
+        new ProcessBuilder(
+            Tools.install("minio").resolve("bin/minio").toString(),
+            "server",
+            "--address",
+            "127.0.0.1:" + port,
+            "--certs-dir",
+            folder.resolve("certs").toString(),
+            folder.resolve("data").toString());
+    command
+        .environment()
+        .putAll(
+            Map.of(
+                "MINIO_ROOT_USER",
+                "root",
+                "MINIO_ROOT_PASSWORD",
+                SECRET,
+                "MINIO_UPDATE",
+                "off",
+                "MINIO_BROWSER",
+                "off",
+                "MINIO_IDENTITY_OPENID_CONFIG_URL",
+                url() + "/.well-known/openid-configuration",
+                "MINIO_IDENTITY_OPENID_CLIENT_ID",
+                "tests"));
     ServerProcess.start(command, folder, port);
     Tools.await("MinIO's identity provider", () -> assumeRole(60).contains("<SessionToken>"));
     client.createBucket(request -> request.bucket("lake"));
@@ -56,28 +87,71 @@ final class Minio extends HttpStub {
   }
 
   Map<String, String> options() {
-    return Map.of("AWS_ENDPOINT_URL", endpoint, "aws_access_key_id", "root", "AWS_SECRET_ACCESS_KEY", SECRET, "AWS_REGION", "us-east-1", "AWS_ALLOW_HTTP", "true");
+    return Map.of(
+        "AWS_ENDPOINT_URL",
+        endpoint,
+        "aws_access_key_id",
+        "root",
+        "AWS_SECRET_ACCESS_KEY",
+        SECRET,
+        "AWS_REGION",
+        "us-east-1",
+        "AWS_ALLOW_HTTP",
+        "true");
   }
 
   List<String> keys(String prefix) {
-    return client.listObjectsV2Paginator(request -> request.bucket("lake").prefix(prefix)).contents().stream().map(object -> object.key()).toList();
+    return client
+        .listObjectsV2Paginator(request -> request.bucket("lake").prefix(prefix))
+        .contents()
+        .stream()
+        .map(object -> object.key())
+        .toList();
   }
 
   /** Returns a key, a secret and a token that the server refuses after so many seconds. */
   List<String> temporary(int seconds) {
     String answer = assumeRole(seconds);
-    return Stream.of("AccessKeyId", "SecretAccessKey", "SessionToken").map(tag -> answer.split("</?" + tag + ">", -1)[1]).toList();
+    return Stream.of("AccessKeyId", "SecretAccessKey", "SessionToken")
+        .map(tag -> answer.split("</?" + tag + ">", -1)[1])
+        .toList();
   }
 
   private String assumeRole(int seconds) {
     try {
-      String claims = BASE64.encodeToString("{\"alg\":\"RS256\",\"kid\":\"key\"}".getBytes(UTF_8)) + "."
-          + BASE64.encodeToString(Oracle.JSON.writeValueAsBytes(Map.of("iss", url(), "aud", "tests", "sub", "tester", "policy", "readwrite", "exp", Instant.now().getEpochSecond() + seconds + 1)));
+      String claims =
+          BASE64.encodeToString("{\"alg\":\"RS256\",\"kid\":\"key\"}".getBytes(UTF_8))
+              + "."
+              + BASE64.encodeToString(
+                  Oracle.JSON.writeValueAsBytes(
+                      Map.of(
+                          "iss",
+                          url(),
+                          "aud",
+                          "tests",
+                          "sub",
+                          "tester",
+                          "policy",
+                          "readwrite",
+                          "exp",
+                          Instant.now().getEpochSecond() + seconds + 1)));
       Signature signature = Signature.getInstance("SHA256withRSA");
       signature.initSign(keys.getPrivate());
       signature.update(claims.getBytes(UTF_8));
-      return HttpClient.newHttpClient().send(HttpRequest.newBuilder(URI.create(endpoint)).version(HttpClient.Version.HTTP_1_1).header("Content-Type", "application/x-www-form-urlencoded")
-          .POST(HttpRequest.BodyPublishers.ofString("Action=AssumeRoleWithWebIdentity&Version=2011-06-15&WebIdentityToken=" + claims + "." + BASE64.encodeToString(signature.sign()))).build(), HttpResponse.BodyHandlers.ofString()).body();
+      return HttpClient.newHttpClient()
+          .send(
+              HttpRequest.newBuilder(URI.create(endpoint))
+                  .version(HttpClient.Version.HTTP_1_1)
+                  .header("Content-Type", "application/x-www-form-urlencoded")
+                  .POST(
+                      HttpRequest.BodyPublishers.ofString(
+                          "Action=AssumeRoleWithWebIdentity&Version=2011-06-15&WebIdentityToken="
+                              + claims
+                              + "."
+                              + BASE64.encodeToString(signature.sign())))
+                  .build(),
+              HttpResponse.BodyHandlers.ofString())
+          .body();
     } catch (GeneralSecurityException | IOException | InterruptedException e) {
       throw new IllegalStateException(e);
     }
@@ -86,8 +160,24 @@ final class Minio extends HttpStub {
   @Override
   void handle(HttpExchange exchange, byte[] body) throws IOException {
     byte[] modulus = ((RSAPublicKey) keys.getPublic()).getModulus().toByteArray();
-    reply(exchange, 200, exchange.getRequestURI().getPath().equals("/keys")
-        ? Map.of("keys", List.of(Map.of("kty", "RSA", "alg", "RS256", "kid", "key", "e", "AQAB", "n", BASE64.encodeToString(Arrays.copyOfRange(modulus, 1, modulus.length)))))
-        : Map.of("issuer", url(), "jwks_uri", url() + "/keys"));
+    reply(
+        exchange,
+        200,
+        exchange.getRequestURI().getPath().equals("/keys")
+            ? Map.of(
+                "keys",
+                List.of(
+                    Map.of(
+                        "kty",
+                        "RSA",
+                        "alg",
+                        "RS256",
+                        "kid",
+                        "key",
+                        "e",
+                        "AQAB",
+                        "n",
+                        BASE64.encodeToString(Arrays.copyOfRange(modulus, 1, modulus.length)))))
+            : Map.of("issuer", url(), "jwks_uri", url() + "/keys"));
   }
 }

@@ -1,27 +1,28 @@
 package dev.raylake.tests;
 
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import dev.raylake.Dataset;
-import dev.raylake.api.Datasource;
-import dev.raylake.api.InvalidInputException;
-import java.util.List;
-import dev.raylake.storage.internal.Location;
-import java.util.Optional;
-import dev.raylake.files.internal.read.ParquetSource;
-import java.nio.file.Path;
-import dev.raylake.Raylake;
-import dev.raylake.RaylakeOptions;
-import dev.raylake.api.ReadTask;
-import org.apache.arrow.vector.types.pojo.Schema;
-import dev.raylake.files.internal.read.SourceFiles;
-import dev.raylake.storage.internal.Storage;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.UUID;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.raylake.Dataset;
+import dev.raylake.Raylake;
+import dev.raylake.RaylakeOptions;
+import dev.raylake.api.Datasource;
+import dev.raylake.api.InvalidInputException;
+import dev.raylake.api.ReadTask;
+import dev.raylake.files.internal.read.ParquetSource;
+import dev.raylake.files.internal.read.SourceFiles;
+import dev.raylake.storage.internal.Location;
+import dev.raylake.storage.internal.Storage;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.arrow.vector.types.pojo.Schema;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Gives a test class embedded Ray, a folder, and datasets from SQL. */
 abstract class OnEmbeddedRay {
@@ -31,7 +32,8 @@ abstract class OnEmbeddedRay {
 
   /** The formats, for tests that hold for both. */
   enum Format {
-    DELTA, ICEBERG
+    DELTA,
+    ICEBERG
   }
 
   @BeforeAll
@@ -46,7 +48,9 @@ abstract class OnEmbeddedRay {
 
   TestTable newTable(Format format) {
     Path place = folder.resolve("table-" + UUID.randomUUID());
-    return format == Format.DELTA ? new TestTable.Delta(lake, place) : new TestTable.Iceberg(lake, place);
+    return format == Format.DELTA
+        ? new TestTable.Delta(lake, place)
+        : new TestTable.Iceberg(lake, place);
   }
 
   Path parquet(String sql) {
@@ -75,37 +79,54 @@ abstract class OnEmbeddedRay {
 
   /** Returns the datasets as one of unknown schema, with a task for each. */
   Dataset drifting(String... queries) {
-    List<ReadTask> tasks = Stream.of(queries).flatMap(query -> new ParquetSource(Storage.local(), SourceFiles.find(Storage.local(), Location.of(parquet(query)))).plan(1).stream()).toList();
+    List<ReadTask> tasks =
+        Stream.of(queries)
+            .flatMap(
+                query ->
+                    new ParquetSource(
+                            Storage.local(),
+                            SourceFiles.find(Storage.local(), Location.of(parquet(query))))
+                        .plan(1).stream())
+            .toList();
     return source(Optional.empty(), () -> tasks);
   }
 
   /** Returns a dataset whose write lets another run between its planning and its tasks. */
   Dataset overtakenBy(Runnable other, String query) {
-    ParquetSource source = new ParquetSource(Storage.local(), SourceFiles.find(Storage.local(), Location.of(parquet(query))));
-    return source(source.schema(), () -> {
-      other.run();
-      return source.plan(1);
-    });
+    ParquetSource source =
+        new ParquetSource(
+            Storage.local(), SourceFiles.find(Storage.local(), Location.of(parquet(query))));
+    return source(
+        source.schema(),
+        () -> {
+          other.run();
+          return source.plan(1);
+        });
   }
 
   private static Dataset source(Optional<Schema> schema, Supplier<List<ReadTask>> tasks) {
-    return lake.read(new Datasource() {
-      @Override
-      public Optional<Schema> schema() {
-        return schema;
-      }
+    return lake.read(
+        new Datasource() {
+          @Override
+          public Optional<Schema> schema() {
+            return schema;
+          }
 
-      @Override
-      public List<ReadTask> plan(int parallelism) {
-        return tasks.get();
-      }
-    });
+          @Override
+          public List<ReadTask> plan(int parallelism) {
+            return tasks.get();
+          }
+        });
   }
 
   /** Asserts that an action is refused as bad input, and leaves every file as it was. */
   static void assertRefused(TestTable table, Runnable action, String... words) {
-    List<Path> before = Tools.files(table.folder).stream().filter(file -> !file.endsWith("catalog.db")).toList();
-    assertThatThrownBy(action::run).isInstanceOf(InvalidInputException.class).hasMessageContainingAll(words);
-    assertThat(Tools.files(table.folder).stream().filter(file -> !file.endsWith("catalog.db"))).isEqualTo(before);
+    List<Path> before =
+        Tools.files(table.folder).stream().filter(file -> !file.endsWith("catalog.db")).toList();
+    assertThatThrownBy(action::run)
+        .isInstanceOf(InvalidInputException.class)
+        .hasMessageContainingAll(words);
+    assertThat(Tools.files(table.folder).stream().filter(file -> !file.endsWith("catalog.db")))
+        .isEqualTo(before);
   }
 }

@@ -1,16 +1,17 @@
 package dev.raylake.tests;
 
-import java.io.BufferedReader;
-import java.io.BufferedWriter;
-import java.util.HashMap;
-import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.io.UncheckedIOException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.BufferedReader;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 
 /** A Python process with independent readers, shared by all tests. It ends with this JVM. */
 final class Oracle {
@@ -22,9 +23,18 @@ final class Oracle {
   private final BufferedReader answers;
 
   private Oracle(String format) {
-    ProcessBuilder python = new ProcessBuilder(Tools.install(format).resolve("bin/python").toString(), "-B", Tools.CHECKOUT.resolve("tests/src/test/python/oracle.py").toString(), format + "_peer");
+    ProcessBuilder python =
+        new ProcessBuilder(
+            Tools.install(format).resolve("bin/python").toString(),
+            "-B",
+            Tools.CHECKOUT.resolve("tests/src/test/python/oracle.py").toString(),
+            format + "_peer");
     try {
-      Process process = python.redirectError(Tools.CHECKOUT.resolve("tests/target/oracle-" + format + ".log").toFile()).start();
+      Process process =
+          python
+              .redirectError(
+                  Tools.CHECKOUT.resolve("tests/target/oracle-" + format + ".log").toFile())
+              .start();
       calls = process.outputWriter(UTF_8);
       answers = process.inputReader(UTF_8);
     } catch (IOException e) {

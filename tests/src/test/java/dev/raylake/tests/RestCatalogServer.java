@@ -1,31 +1,29 @@
 package dev.raylake.tests;
 
-import java.util.function.Consumer;
-import java.util.function.Supplier;
-
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.io.IOException;
 import dev.raylake.iceberg.IcebergCatalog;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.util.Map;
-import java.nio.file.Path;
-import java.io.PrintWriter;
-import java.util.Queue;
-import dev.raylake.storage.internal.Storage;
 import dev.raylake.iceberg.internal.StorageFileIO;
-import java.io.Writer;
-
+import dev.raylake.storage.internal.Storage;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import jakarta.servlet.http.HttpServletResponseWrapper;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.apache.iceberg.jdbc.JdbcCatalog;
 import org.apache.iceberg.rest.HTTPRequest;
 import org.apache.iceberg.rest.RESTCatalogAdapter;
+import org.apache.iceberg.rest.RESTCatalogServlet;
 import org.apache.iceberg.rest.RESTResponse;
 import org.apache.iceberg.rest.credentials.ImmutableCredential;
 import org.apache.iceberg.rest.responses.LoadTableResponse;
-import org.apache.iceberg.rest.RESTCatalogServlet;
 import org.eclipse.jetty.ee10.servlet.ServletContextHandler;
 import org.eclipse.jetty.ee10.servlet.ServletHolder;
 import org.eclipse.jetty.server.Server;
@@ -34,55 +32,107 @@ import org.eclipse.jetty.server.Server;
 final class RestCatalogServer implements AutoCloseable {
   /** The statuses that the next commits get, after they were applied. */
   final Queue<Integer> spoiledAnswers = new ConcurrentLinkedQueue<>();
+
   /** Whether the server goes down once it has spoiled an answer. */
   volatile boolean thenDown;
+
   volatile boolean down;
 
   /** What it vends with each table, if anything. */
   volatile Supplier<Map<String, String>> credentials;
 
-  private final Server server = new Server(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+  private final Server server =
+      new Server(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
   private final JdbcCatalog backend;
 
   RestCatalogServer(Path folder, String warehouse, Storage storage) throws Exception {
     backend = new JdbcCatalog(ignored -> new StorageFileIO(storage), null, true);
-    backend.initialize("backend", Map.of("uri", "jdbc:sqlite:" + folder.resolve("rest.db"), "warehouse", warehouse, "jdbc.busy_timeout", "60000"));
+    backend.initialize(
+        "backend",
+        Map.of(
+            "uri",
+            "jdbc:sqlite:" + folder.resolve("rest.db"),
+            "warehouse",
+            warehouse,
+            "jdbc.busy_timeout",
+            "60000"));
     ServletContextHandler context = new ServletContextHandler();
-    context.addServlet(new ServletHolder(new RESTCatalogServlet(new RESTCatalogAdapter(backend) {
-      @Override
-      protected <T extends RESTResponse> T execute(HTTPRequest request, Class<T> type, Consumer<org.apache.iceberg.rest.responses.ErrorResponse> errors, Consumer<Map<String, String>> headers) {
-        T response = super.execute(request, type, errors, headers);
-        if (!(response instanceof LoadTableResponse table) || credentials == null || request.body() instanceof org.apache.iceberg.rest.requests.UpdateTableRequest) {
-          return response;
-        }
-        return type.cast(LoadTableResponse.builder().withTableMetadata(table.tableMetadata()).addCredential(ImmutableCredential.builder().prefix("s3").config(credentials.get()).build()).build());
-      }
-    }) {
-      @Override
-      protected void service(HttpServletRequest request, HttpServletResponse response) throws jakarta.servlet.ServletException, IOException {
-        Integer status = down ? (Integer) 503 : request.getMethod().equals("POST") && request.getRequestURI().matches(".*/tables/[^/]+") ? spoiledAnswers.poll() : null;
-        if (status == null) {
-          super.service(request, response);
-          return;
-        } else if (!down) {
-          super.service(request, new HttpServletResponseWrapper(response) {
-            @Override
-            public PrintWriter getWriter() {
-              return new PrintWriter(Writer.nullWriter());
-            }
-          });
-          down = thenDown;
-        }
-        response.setStatus(status);
-        response.getWriter().print("{\"error\":{\"message\":\"spoiled\",\"type\":\"Spoiled\",\"code\":" + status + "}}");
-      }
-    }), "/*");
+    context.addServlet(
+        new ServletHolder(
+            new RESTCatalogServlet(
+                new RESTCatalogAdapter(backend) {
+                  @Override
+                  protected <T extends RESTResponse> T execute(
+                      HTTPRequest request,
+                      Class<T> type,
+                      Consumer<org.apache.iceberg.rest.responses.ErrorResponse> errors,
+                      Consumer<Map<String, String>> headers) {
+                    T response = super.execute(request, type, errors, headers);
+                    if (!(response instanceof LoadTableResponse table)
+                        || credentials == null
+                        || request.body()
+                            instanceof org.apache.iceberg.rest.requests.UpdateTableRequest) {
+                      return response;
+                    }
+                    return type.cast(
+                        LoadTableResponse.builder()
+                            .withTableMetadata(table.tableMetadata())
+                            .addCredential(
+                                ImmutableCredential.builder()
+                                    .prefix("s3")
+                                    .config(credentials.get())
+                                    .build())
+                            .build());
+                  }
+                }) {
+              @Override
+              protected void service(HttpServletRequest request, HttpServletResponse response)
+                  throws jakarta.servlet.ServletException, IOException {
+                Integer status =
+                    down
+                        ? (Integer) 503
+                        : request.getMethod().equals("POST")
+                                && request.getRequestURI().matches(".*/tables/[^/]+")
+                            ? spoiledAnswers.poll()
+                            : null;
+                if (status == null) {
+                  super.service(request, response);
+                  return;
+                } else if (!down) {
+                  super.service(
+                      request,
+                      new HttpServletResponseWrapper(response) {
+                        @Override
+                        public PrintWriter getWriter() {
+                          return new PrintWriter(Writer.nullWriter());
+                        }
+                      });
+                  down = thenDown;
+                }
+                response.setStatus(status);
+                response
+                    .getWriter()
+                    .print(
+                        "{\"error\":{\"message\":\"spoiled\",\"type\":\"Spoiled\",\"code\":"
+                            + status
+                            + "}}");
+              }
+            }),
+        "/*");
     server.setHandler(context);
     server.start();
   }
 
   IcebergCatalog catalog() {
-    return IcebergCatalog.of("rest", Map.of("type", "rest", "uri", "http://127.0.0.1:" + server.getURI().getPort(), "rest.client.max-retries", "1"));
+    return IcebergCatalog.of(
+        "rest",
+        Map.of(
+            "type",
+            "rest",
+            "uri",
+            "http://127.0.0.1:" + server.getURI().getPort(),
+            "rest.client.max-retries",
+            "1"));
   }
 
   @Override

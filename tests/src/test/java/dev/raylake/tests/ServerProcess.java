@@ -1,11 +1,12 @@
 package dev.raylake.tests;
 
-import java.nio.file.Files;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.net.InetAddress;
-import java.nio.file.Path;
 import java.net.Socket;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.nio.file.Files;
+import java.nio.file.Path;
 
 /** Starts a server that ends with this JVM. */
 final class ServerProcess {
@@ -17,15 +18,18 @@ final class ServerProcess {
   }
 
   static void start(ProcessBuilder command, Path folder, int port) throws IOException {
-    Process process = command.redirectErrorStream(true).redirectOutput(folder.resolve("log").toFile()).start();
+    Process process =
+        command.redirectErrorStream(true).redirectOutput(folder.resolve("log").toFile()).start();
     Runtime.getRuntime().addShutdownHook(new Thread(process::destroyForcibly));
-    Tools.await(command.command().get(0), () -> {
-      assertThat(process.isAlive()).as("see %s", folder.resolve("log")).isTrue();
-      try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
-        return socket.isConnected();
-      } catch (IOException notYet) {
-        return false;
-      }
-    });
+    Tools.await(
+        command.command().get(0),
+        () -> {
+          assertThat(process.isAlive()).as("see %s", folder.resolve("log")).isTrue();
+          try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
+            return socket.isConnected();
+          } catch (IOException notYet) {
+            return false;
+          }
+        });
   }
 }

@@ -1,18 +1,18 @@
 package dev.raylake.tests;
 
 import dev.raylake.api.Actor;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicLong;
-import org.apache.arrow.vector.BigIntVector;
 import dev.raylake.api.Block;
 import dev.raylake.api.Datasink;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.concurrent.atomic.LongAdder;
 import dev.raylake.api.RemoteTask;
 import dev.raylake.api.TaskContext;
 import dev.raylake.api.WriteContext;
 import dev.raylake.api.WriteResult;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.IntStream;
+import org.apache.arrow.vector.BigIntVector;
 
 /** A user's own sink, which uses all that the contract offers. */
 final class SummingSink implements Datasink<Long> {
@@ -39,7 +39,12 @@ final class SummingSink implements Datasink<Long> {
       throw new ArithmeticException("cannot add");
     }
     LongAdder sum = new LongAdder();
-    blocks.forEach(block -> block.forEachBatch(batch -> IntStream.range(0, batch.getRowCount()).forEach(row -> sum.add(((BigIntVector) batch.getVector("id")).get(row)))));
+    blocks.forEach(
+        block ->
+            block.forEachBatch(
+                batch ->
+                    IntStream.range(0, batch.getRowCount())
+                        .forEach(row -> sum.add(((BigIntVector) batch.getVector("id")).get(row)))));
     total.call(sum.sum());
     return sum.sum();
   }
@@ -47,7 +52,17 @@ final class SummingSink implements Datasink<Long> {
   @Override
   public void onWriteComplete(WriteResult<Long> result, WriteContext context) {
     RemoteTask<Integer> seven = task -> 7;
-    events.add("complete: " + result.taskResults().size() + " tasks, " + result.rows() + " rows, sum " + result.taskResults().stream().mapToLong(Long::longValue).sum() + ", actor " + total.call(0L) + ", further " + context.runTasks(List.of(seven)));
+    events.add(
+        "complete: "
+            + result.taskResults().size()
+            + " tasks, "
+            + result.rows()
+            + " rows, sum "
+            + result.taskResults().stream().mapToLong(Long::longValue).sum()
+            + ", actor "
+            + total.call(0L)
+            + ", further "
+            + context.runTasks(List.of(seven)));
   }
 
   @Override

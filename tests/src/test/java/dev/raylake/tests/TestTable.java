@@ -1,22 +1,23 @@
 package dev.raylake.tests;
 
-import java.util.function.Consumer;
-import dev.raylake.Dataset;
-import dev.raylake.delta.DeltaWriteOptions;
-import java.util.HashMap;
-import dev.raylake.iceberg.IcebergCatalog;
-import dev.raylake.iceberg.IcebergWriteOptions;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.raylake.Dataset;
 import dev.raylake.LakeTable;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
 import dev.raylake.Raylake;
-import java.util.stream.Stream;
 import dev.raylake.api.TableVersion;
 import dev.raylake.api.TableWriteOptions;
 import dev.raylake.api.WriteSummary;
-import static org.assertj.core.api.Assertions.assertThat;
+import dev.raylake.delta.DeltaWriteOptions;
+import dev.raylake.iceberg.IcebergCatalog;
+import dev.raylake.iceberg.IcebergWriteOptions;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** A table of either format, which Raylake writes and an independent library reads. */
 abstract class TestTable {
@@ -48,7 +49,8 @@ abstract class TestTable {
   }
 
   JsonNode peer(String function, Object... arguments) {
-    return oracle().call(Stream.concat(Stream.of(function, forOracle()), Stream.of(arguments)).toArray());
+    return oracle()
+        .call(Stream.concat(Stream.of(function, forOracle()), Stream.of(arguments)).toArray());
   }
 
   List<String> query(String sql) {
@@ -69,7 +71,12 @@ abstract class TestTable {
 
   /** Returns the data files on disk, half-written ones too. */
   List<Path> dataFiles() {
-    return Tools.files(folder).stream().filter(file -> file.getFileName().toString().contains(".parquet") && !file.toString().contains("_delta_log")).toList();
+    return Tools.files(folder).stream()
+        .filter(
+            file ->
+                file.getFileName().toString().contains(".parquet")
+                    && !file.toString().contains("_delta_log"))
+        .toList();
   }
 
   void assertEquals(Path source) {

@@ -1,25 +1,27 @@
 package dev.raylake.tests;
 
-import java.util.ArrayList;
-import java.util.function.BooleanSupplier;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.List;
-import java.util.concurrent.locks.LockSupport;
-import java.util.Map;
-import java.util.Optional;
-import java.nio.file.Path;
-import dev.raylake.api.RaylakeException;
-import java.util.stream.Stream;
-import dev.raylake.cluster.internal.ToolInstaller;
-import java.io.UncheckedIOException;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.raylake.api.RaylakeException;
+import dev.raylake.cluster.internal.ToolInstaller;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import org.opentest4j.TestAbortedException;
 
-/** Outside programs and files. One that cannot be had skips its tests loudly, or fails them in CI. */
+/**
+ * Outside programs and files. One that cannot be had skips its tests loudly, or fails them in CI.
+ */
 final class Tools {
   static final Path CHECKOUT = Path.of(System.getProperty("raylake.checkout"));
 
@@ -28,13 +30,17 @@ final class Tools {
   private Tools() {}
 
   static synchronized Path install(String... nameAndVersion) {
-    return INSTALLED.computeIfAbsent(nameAndVersion[0], name -> {
-      try {
-        return Optional.of(ToolInstaller.install(nameAndVersion));
-      } catch (RaylakeException e) {
-        return Optional.empty();
-      }
-    }).orElseThrow(() -> unavailable("the tool " + nameAndVersion[0]));
+    return INSTALLED
+        .computeIfAbsent(
+            nameAndVersion[0],
+            name -> {
+              try {
+                return Optional.of(ToolInstaller.install(nameAndVersion));
+              } catch (RaylakeException e) {
+                return Optional.empty();
+              }
+            })
+        .orElseThrow(() -> unavailable("the tool " + nameAndVersion[0]));
   }
 
   static Path corpus(String name) {
@@ -64,7 +70,16 @@ final class Tools {
 
   /** Returns the command that runs a class of this test run in a JVM of its own. */
   static ProcessBuilder java(Class<?> main, List<String> arguments) {
-    List<String> command = new ArrayList<>(List.of(Path.of(System.getProperty("java.home"), "bin/java").toString(), "--add-opens=java.base/java.nio=ALL-UNNAMED", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", System.getProperty("java.class.path"), main.getName()));
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                Path.of(System.getProperty("java.home"), "bin/java").toString(),
+                "--add-opens=java.base/java.nio=ALL-UNNAMED",
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-cp",
+                System.getProperty("java.class.path"),
+                main.getName()));
     command.addAll(arguments);
     return new ProcessBuilder(command);
   }

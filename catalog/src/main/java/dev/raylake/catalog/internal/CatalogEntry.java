@@ -1,36 +1,42 @@
 package dev.raylake.catalog.internal;
 
-import dev.raylake.catalog.Catalog;
-import dev.raylake.storage.internal.Credentials;
-import java.io.IOException;
+import static java.util.Objects.requireNonNull;
+
 import dev.raylake.api.InvalidInputException;
-import java.util.List;
-import dev.raylake.storage.internal.Location;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
+import dev.raylake.catalog.Catalog;
 import dev.raylake.catalog.ResolvedTable;
+import dev.raylake.storage.internal.Credentials;
+import dev.raylake.storage.internal.Location;
 import dev.raylake.storage.internal.Retry;
 import dev.raylake.storage.internal.Storage;
 import dev.raylake.storage.internal.StorageErrors;
 import dev.raylake.storage.internal.StorageOptions;
 import dev.raylake.storage.internal.StorageSetup;
-import java.util.function.Supplier;
+import java.io.IOException;
 import java.io.UncheckedIOException;
-import static java.util.Objects.requireNonNull;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A Delta table's name in a catalog, with retries around each call.
  *
  * @param newLocation where the table goes if the catalog has none of that name
  */
-public record CatalogEntry(Catalog catalog, String table, Catalog.Access access, @Nullable String newLocation, Retry retry) implements Credentials.Vendor {
+public record CatalogEntry(
+    Catalog catalog, String table, Catalog.Access access, @Nullable String newLocation, Retry retry)
+    implements Credentials.Vendor {
 
   /** The table's folder, the way to it, and whether the catalog knows it already. */
   public record Opened(Location root, Storage storage, boolean registered) {}
 
   public CatalogEntry {
     if (table.contains("/")) {
-      throw new InvalidInputException("'" + table + "' is a place in a store, and a catalog was given too. The catalog decides where a table is: give its name, or no catalog.");
+      throw new InvalidInputException(
+          "'"
+              + table
+              + "' is a place in a store, and a catalog was given too. The catalog decides where a table is: give its name, or no catalog.");
     }
   }
 
@@ -39,7 +45,8 @@ public record CatalogEntry(Catalog catalog, String table, Catalog.Access access,
     ResolvedTable resolved = known.orElseGet(this::unregistered);
     Location root = Location.parse(resolved.location());
     if (newLocation != null && !root.equals(Location.parse(newLocation))) {
-      throw new InvalidInputException(table + " is at " + root + ", not at " + newLocation + ". Leave the location out.");
+      throw new InvalidInputException(
+          table + " is at " + root + ", not at " + newLocation + ". Leave the location out.");
     }
     return new Opened(root, setup.storage(credentials(resolved), this), known.isPresent());
   }
@@ -50,7 +57,15 @@ public record CatalogEntry(Catalog catalog, String table, Catalog.Access access,
 
   private ResolvedTable unregistered() {
     if (newLocation == null) {
-      throw new InvalidInputException("There is no table " + table + " in " + catalog + "." + (access == Catalog.Access.WRITE ? " To create it, give its location (location, --location)." : ""));
+      throw new InvalidInputException(
+          "There is no table "
+              + table
+              + " in "
+              + catalog
+              + "."
+              + (access == Catalog.Access.WRITE
+                  ? " To create it, give its location (location, --location)."
+                  : ""));
     }
     return call(() -> catalog.resolveNew(table, newLocation));
   }
@@ -65,10 +80,11 @@ public record CatalogEntry(Catalog catalog, String table, Catalog.Access access,
   }
 
   public void register(String schema, List<String> partitionBy) {
-    call(() -> {
-      catalog.register(table, requireNonNull(newLocation), schema, partitionBy);
-      return true;
-    });
+    call(
+        () -> {
+          catalog.register(table, requireNonNull(newLocation), schema, partitionBy);
+          return true;
+        });
   }
 
   private <T> T call(Supplier<T> call) {

@@ -1,28 +1,29 @@
 package dev.raylake.catalog.internal;
 
-import java.util.Base64;
-import java.time.Duration;
-import java.util.HashMap;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.raylake.api.InvalidInputException;
+import dev.raylake.api.RaylakeException;
+import dev.raylake.storage.internal.Secrets;
+import java.io.IOException;
+import java.io.Serializable;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.net.URLEncoder;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.io.IOException;
-import dev.raylake.api.InvalidInputException;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.core.JsonProcessingException;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.HashMap;
 import java.util.Map;
-import com.fasterxml.jackson.databind.node.MissingNode;
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.util.Objects;
 import java.util.Optional;
-import dev.raylake.api.RaylakeException;
-import dev.raylake.storage.internal.Secrets;
-import java.io.Serializable;
-import java.net.URI;
-import java.net.URLEncoder;
-import java.io.UncheckedIOException;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.jspecify.annotations.Nullable;
 
 /** Requests to a Unity Catalog server. Thread-safe. */
 public final class UnityClient implements Serializable {
@@ -32,7 +33,11 @@ public final class UnityClient implements Serializable {
 
   /** Made on first use, since it starts a thread. */
   private static final class Shared {
-    static final HttpClient HTTP = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(TIMEOUT).build();
+    static final HttpClient HTTP =
+        HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .connectTimeout(TIMEOUT)
+            .build();
 
     private Shared() {}
   }
@@ -43,9 +48,11 @@ public final class UnityClient implements Serializable {
 
   public UnityClient(Map<String, String> properties) {
     this.properties = Map.copyOf(properties);
-    this.server = properties.getOrDefault("uri", "").replaceFirst("(/api/2\\.\\d/unity-catalog.*|/+)$", "");
+    this.server =
+        properties.getOrDefault("uri", "").replaceFirst("(/api/2\\.\\d/unity-catalog.*|/+)$", "");
     if (!server.matches("https?://[^\\s@]+")) {
-      throw new InvalidInputException("Unity Catalog needs the property uri, such as https://HOST.");
+      throw new InvalidInputException(
+          "Unity Catalog needs the property uri, such as https://HOST.");
     }
   }
 
@@ -56,7 +63,14 @@ public final class UnityClient implements Serializable {
   /** Returns the properties of Iceberg's REST client for one of the server's catalogs. */
   public Map<String, String> icebergProperties(String catalog) {
     Map<String, String> rest = new HashMap<>(properties);
-    rest.putAll(Map.of("type", "rest", "warehouse", catalog, "uri", server + "/api/2.1/unity-catalog/" + (isDatabricks() ? "iceberg-rest" : "iceberg")));
+    rest.putAll(
+        Map.of(
+            "type",
+            "rest",
+            "warehouse",
+            catalog,
+            "uri",
+            server + "/api/2.1/unity-catalog/" + (isDatabricks() ? "iceberg-rest" : "iceberg")));
     if (properties.containsKey("credential")) {
       rest.putAll(Map.of("oauth2-server-uri", tokenEndpoint(), "scope", scope()));
     }
@@ -78,35 +92,56 @@ public final class UnityClient implements Serializable {
   }
 
   public JsonNode post(String apiVersion, String route, Map<String, ?> body) {
-    return body(authorized(request(apiVersion, route).header("Content-Type", "application/json").POST(HttpRequest.BodyPublishers.ofString(JSON.valueToTree(body).toString()))));
+    return body(
+        authorized(
+            request(apiVersion, route)
+                .header("Content-Type", "application/json")
+                .POST(HttpRequest.BodyPublishers.ofString(JSON.valueToTree(body).toString()))));
   }
 
   private HttpRequest.Builder request(String apiVersion, String route) {
-    return HttpRequest.newBuilder(URI.create(server + "/api/" + apiVersion + "/unity-catalog/" + route));
+    return HttpRequest.newBuilder(
+        URI.create(server + "/api/" + apiVersion + "/unity-catalog/" + route));
   }
 
   private HttpResponse<String> authorized(HttpRequest.Builder request) {
     HttpResponse<String> response = send(withToken(request, false));
-    boolean mayHaveExpired = (response.statusCode() == 401 || response.statusCode() == 403) && properties.containsKey("credential");
+    boolean mayHaveExpired =
+        (response.statusCode() == 401 || response.statusCode() == 403)
+            && properties.containsKey("credential");
     return mayHaveExpired ? send(withToken(request, true)) : response;
   }
 
   private synchronized HttpRequest.Builder withToken(HttpRequest.Builder request, boolean renew) {
     String credential = properties.get("credential");
     if (credential != null && (renew || accessToken == null)) {
-      accessToken = body(send(HttpRequest.newBuilder(URI.create(tokenEndpoint())).header("Authorization", "Basic " + Base64.getEncoder().encodeToString(credential.getBytes(UTF_8)))
-          .header("Content-Type", "application/x-www-form-urlencoded").POST(HttpRequest.BodyPublishers.ofString("grant_type=client_credentials&scope=" + URLEncoder.encode(scope(), UTF_8))))).path("access_token").asText();
+      accessToken =
+          body(send(
+                  HttpRequest.newBuilder(URI.create(tokenEndpoint()))
+                      .header(
+                          "Authorization",
+                          "Basic " + Base64.getEncoder().encodeToString(credential.getBytes(UTF_8)))
+                      .header("Content-Type", "application/x-www-form-urlencoded")
+                      .POST(
+                          HttpRequest.BodyPublishers.ofString(
+                              "grant_type=client_credentials&scope="
+                                  + URLEncoder.encode(scope(), UTF_8)))))
+              .path("access_token")
+              .asText();
     }
-    String token = Objects.toString(credential != null ? accessToken : properties.get("token"), "").strip();
+    String token =
+        Objects.toString(credential != null ? accessToken : properties.get("token"), "").strip();
     if (!token.matches("[!-~]*")) {
-      throw new InvalidInputException("The token for " + this + " has characters that a token cannot have.");
+      throw new InvalidInputException(
+          "The token for " + this + " has characters that a token cannot have.");
     }
     return token.isEmpty() ? request : request.setHeader("Authorization", "Bearer " + token);
   }
 
   private HttpResponse<String> send(HttpRequest.Builder request) {
     try {
-      return Shared.HTTP.send(request.timeout(TIMEOUT).build(), HttpResponse.BodyHandlers.ofString());
+      return Shared.HTTP.send(
+          request.timeout(TIMEOUT).build(), HttpResponse.BodyHandlers.ofString());
     } catch (IOException e) {
       throw new UncheckedIOException(new IOException(this + " did not answer (" + e + ")", e));
     } catch (InterruptedException e) {
@@ -128,8 +163,22 @@ public final class UnityClient implements Serializable {
     }
     Map<String, String> secrets = new HashMap<>(properties);
     secrets.put("access-token", Objects.toString(accessToken, ""));
-    String message = this + " answered " + Secrets.hide((status + " " + body.path("error_code").asText(body.path("error").asText()) + " " + body.path("message").asText()).strip(), secrets) + " to " + response.uri().getPath();
-    throw status == 408 || status == 429 || status >= 500 ? new UncheckedIOException(new IOException(message)) : new InvalidInputException(message + ".");
+    String message =
+        this
+            + " answered "
+            + Secrets.hide(
+                (status
+                        + " "
+                        + body.path("error_code").asText(body.path("error").asText())
+                        + " "
+                        + body.path("message").asText())
+                    .strip(),
+                secrets)
+            + " to "
+            + response.uri().getPath();
+    throw status == 408 || status == 429 || status >= 500
+        ? new UncheckedIOException(new IOException(message))
+        : new InvalidInputException(message + ".");
   }
 
   @Override

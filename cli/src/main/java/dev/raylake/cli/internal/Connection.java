@@ -1,21 +1,20 @@
 package dev.raylake.cli.internal;
 
-import dev.raylake.catalog.Catalog;
-import java.util.Optional;
-import dev.raylake.catalog.UnityCatalog;
-
-import java.util.ArrayList;
-import dev.raylake.iceberg.IcebergCatalog;
-import dev.raylake.api.InvalidInputException;
+import dev.raylake.Dataset;
 import dev.raylake.LakeTable;
+import dev.raylake.Raylake;
+import dev.raylake.RaylakeOptions;
+import dev.raylake.api.InvalidInputException;
+import dev.raylake.catalog.Catalog;
+import dev.raylake.catalog.UnityCatalog;
+import dev.raylake.iceberg.IcebergCatalog;
+import dev.raylake.storage.internal.Storage;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-
-import dev.raylake.Dataset;
-import dev.raylake.Raylake;
-import dev.raylake.RaylakeOptions;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -33,45 +32,75 @@ final class Connection {
       description = "The most tasks at once. Default: one for each CPU.")
   private @Nullable Integer concurrency;
 
-  @Option(names = "--warehouse", paramLabel = "DIR", description = "The folder of the embedded Iceberg catalog. Default: ./warehouse.")
+  @Option(
+      names = "--warehouse",
+      paramLabel = "DIR",
+      description = "The folder of the embedded Iceberg catalog. Default: ./warehouse.")
   private @Nullable Path warehouse;
 
-  @Option(names = "--catalog", paramLabel = "NAME", description = "A catalog from the configuration file.")
+  @Option(
+      names = "--catalog",
+      paramLabel = "NAME",
+      description = "A catalog from the configuration file.")
   private @Nullable String catalog;
 
-  @Option(names = "--config", paramLabel = "FILE", description = "The configuration file. Default: ./raylake.yaml.")
+  @Option(
+      names = "--config",
+      paramLabel = "FILE",
+      description = "The configuration file. Default: ./raylake.yaml.")
   private Path config = Path.of("raylake.yaml");
 
-  @Option(names = "--storage-option", paramLabel = "KEY=VALUE", description = "An option for object stores, such as AWS_REGION=eu-west-1.")
+  @Option(
+      names = "--storage-option",
+      paramLabel = "KEY=VALUE",
+      description = "An option for object stores, such as AWS_REGION=eu-west-1.")
   private List<String> storageOptions = new ArrayList<>();
 
   IcebergCatalog icebergCatalog() {
     if (catalog != null && warehouse != null) {
       throw new InvalidInputException("Give --catalog or --warehouse, not both.");
     }
-    return catalog != null ? IcebergCatalog.of(catalog, ConfigFile.catalog(config, catalog)) : warehouse != null ? IcebergCatalog.embedded(warehouse) : IcebergCatalog.embedded();
+    return catalog != null
+        ? IcebergCatalog.of(catalog, ConfigFile.catalog(config, catalog))
+        : warehouse != null ? IcebergCatalog.embedded(warehouse) : IcebergCatalog.embedded();
   }
 
   /** Returns the catalog in which Delta tables are named, if one was chosen. */
   Optional<Catalog> deltaCatalog() {
-    return Optional.ofNullable(catalog).map(name -> ConfigFile.catalog(config, name)).filter(properties -> "unity".equalsIgnoreCase(properties.get("type"))).map(UnityCatalog::of);
+    return Optional.ofNullable(catalog)
+        .map(name -> ConfigFile.catalog(config, name))
+        .filter(properties -> "unity".equalsIgnoreCase(properties.get("type")))
+        .map(UnityCatalog::of);
   }
 
-  /** A catalog of another type is for the command's Iceberg table, so a Delta path may stand beside it. */
+  /**
+   * A catalog of another type is for the command's Iceberg table, so a Delta path may stand beside
+   * it.
+   */
   Optional<Catalog> catalogOf(TableName table) {
     Optional<Catalog> unity = deltaCatalog();
     if (catalog != null && unity.isEmpty() && table.name().matches("\\w+\\.\\w+\\.\\w+")) {
-      throw new InvalidInputException("Only a catalog of type unity holds Delta tables, and '" + catalog + "' is not one.");
+      throw new InvalidInputException(
+          "Only a catalog of type unity holds Delta tables, and '" + catalog + "' is not one.");
     }
     return unity;
   }
 
   LakeTable table(Raylake lake, TableName table) {
     return switch (table.format()) {
-      case DELTA -> catalogOf(table).map(named -> lake.deltaTable(table.name(), named)).orElseGet(() -> lake.deltaTable(table.name()));
+      case DELTA ->
+          catalogOf(table)
+              .map(named -> lake.deltaTable(table.name(), named))
+              .orElseGet(() -> lake.deltaTable(table.name()));
       case ICEBERG -> lake.icebergTable(table.name(), icebergCatalog());
-      case PARQUET -> throw new InvalidInputException(table + " is a plain folder. This needs a Delta or Iceberg table.");
+      case PARQUET ->
+          throw new InvalidInputException(
+              table + " is a plain folder. This needs a Delta or Iceberg table.");
     };
+  }
+
+  Storage storage() {
+    return Storage.of(parseStorageOptions());
   }
 
   /** Parsed here, since the parser's own complaint would print the value, which may be a secret. */
@@ -87,7 +116,6 @@ final class Connection {
     return options;
   }
 
-  
   Raylake start() {
     RaylakeOptions.Builder options = RaylakeOptions.builder().storageOptions(parseStorageOptions());
     if (address != null) {

@@ -1,13 +1,17 @@
 package dev.raylake.cli.internal;
 
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
 import dev.raylake.Raylake;
 import dev.raylake.api.WriteSummary;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 @Command(name = "delete", description = "Remove the rows that match a condition, in one commit.")
 final class DeleteCommand extends TableCommand {
-  @Option(names = "--where", paramLabel = "SQL", required = true, description = "The rows to remove.")
+  @Option(
+      names = "--where",
+      paramLabel = "SQL",
+      required = true,
+      description = "The rows to remove.")
   private String where = "";
 
   @Override

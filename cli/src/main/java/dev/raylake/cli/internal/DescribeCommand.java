@@ -1,22 +1,24 @@
 package dev.raylake.cli.internal;
 
-import java.util.ArrayList;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.raylake.Raylake;
+import dev.raylake.api.TableDescription;
 import dev.raylake.files.internal.arrow.ArrowTypes;
 import dev.raylake.files.internal.model.Column;
-import picocli.CommandLine.Command;
+import dev.raylake.storage.internal.Secrets;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import picocli.CommandLine.Mixin;
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.OptionalLong;
-import dev.raylake.Raylake;
-import dev.raylake.storage.internal.Secrets;
-import dev.raylake.api.TableDescription;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 
-@Command(name = "describe", description = "Show a table's columns, partitioning, size and properties.")
+@Command(
+    name = "describe",
+    description = "Show a table's columns, partitioning, size and properties.")
 final class DescribeCommand extends TableCommand {
   @Mixin private VersionFlags version = new VersionFlags();
 
@@ -26,23 +28,68 @@ final class DescribeCommand extends TableCommand {
     List<Column> columns = ArrowTypes.toColumns(table.schema());
     Map<String, String> properties = new TreeMap<>(table.properties());
     properties.replaceAll((key, value) -> Secrets.isSecret(key) ? Secrets.HIDDEN : value);
-    ObjectNode json = Output.object().put("table", name.toString()).put("location", table.location()).put("version", boxed(table.version())).put("rows", boxed(table.rows())).put("files", table.files()).put("bytes", table.bytes());
+    ObjectNode json =
+        Output.object()
+            .put("table", name.toString())
+            .put("location", table.location())
+            .put("version", boxed(table.version()))
+            .put("rows", boxed(table.rows()))
+            .put("files", table.files())
+            .put("bytes", table.bytes());
     ArrayNode schema = json.putArray("columns");
-    columns.forEach(column -> schema.addObject().put("name", column.name()).put("type", column.type().toString()).put("nullable", column.nullable()));
+    columns.forEach(
+        column ->
+            schema
+                .addObject()
+                .put("name", column.name())
+                .put("type", column.type().toString())
+                .put("nullable", column.nullable()));
     json.set("partitionBy", Output.JSON.valueToTree(table.partitionBy()));
     json.set("properties", Output.JSON.valueToTree(properties));
 
-    List<String> lines = new ArrayList<>(List.of(name + (table.version().isPresent() ? ", version " + table.version().getAsLong() : "") + ", at " + table.location(),
-        (table.rows().isPresent() ? Output.count(table.rows().getAsLong(), "row") + " in " : "") + Output.count(table.files(), "file") + " (" + Output.size(table.bytes()) + ")"
-            + (table.partitionBy().isEmpty() ? "" : ", partitioned by " + String.join(", ", table.partitionBy())), "", schemaTable(columns)));
+    List<String> lines =
+        new ArrayList<>(
+            List.of(
+                name
+                    + (table.version().isPresent()
+                        ? ", version " + table.version().getAsLong()
+                        : "")
+                    + ", at "
+                    + table.location(),
+                (table.rows().isPresent()
+                        ? Output.count(table.rows().getAsLong(), "row") + " in "
+                        : "")
+                    + Output.count(table.files(), "file")
+                    + " ("
+                    + Output.size(table.bytes())
+                    + ")"
+                    + (table.partitionBy().isEmpty()
+                        ? ""
+                        : ", partitioned by " + String.join(", ", table.partitionBy())),
+                "",
+                schemaTable(columns)));
     if (!properties.isEmpty()) {
-      lines.addAll(List.of("", TextTable.of(List.of("property", "value"), properties.entrySet().stream().map(entry -> List.of(entry.getKey(), entry.getValue())).toList())));
+      lines.addAll(
+          List.of(
+              "",
+              TextTable.of(
+                  List.of("property", "value"),
+                  properties.entrySet().stream()
+                      .map(entry -> List.of(entry.getKey(), entry.getValue()))
+                      .toList())));
     }
     output.print(json, String.join("\n", lines));
   }
 
   static String schemaTable(List<Column> columns) {
-    return TextTable.of(List.of("column", "type", "nullable"), columns.stream().map(column -> List.of(column.name(), column.type().toString(), column.nullable() ? "yes" : "no")).toList());
+    return TextTable.of(
+        List.of("column", "type", "nullable"),
+        columns.stream()
+            .map(
+                column ->
+                    List.of(
+                        column.name(), column.type().toString(), column.nullable() ? "yes" : "no"))
+            .toList());
   }
 
   private static @Nullable Long boxed(OptionalLong value) {

@@ -1,15 +1,15 @@
 package dev.raylake.cli.internal;
 
-import java.util.ArrayList;
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import picocli.CommandLine.Command;
-import java.util.function.Function;
-import java.util.List;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.Objects;
-import picocli.CommandLine.Option;
 import dev.raylake.Raylake;
 import dev.raylake.api.TableCommit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 @Command(name = "history", description = "List a table's commits, the newest first.")
 final class HistoryCommand extends TableCommand {
@@ -22,11 +22,33 @@ final class HistoryCommand extends TableCommand {
     ArrayNode commits = json.putArray("history");
     List<List<String>> rows = new ArrayList<>();
     for (TableCommit commit : connection.table(lake, name).history(Math.max(0, limit))) {
-      commits.addObject().put("version", commit.version()).put("time", commit.time().toString()).put("operation", commit.operation()).set("details", Output.JSON.valueToTree(commit.details()));
-      Function<List<String>, String> detail = keys -> keys.stream().map(commit.details()::get).filter(Objects::nonNull).findFirst().orElse("");
-      rows.add(List.of(Long.toString(commit.version()), commit.time().toString(), (commit.operation() + " " + detail.apply(List.of("operationParameters.mode"))).strip(),
-          detail.apply(List.of("operationMetrics.numOutputRows", "added-records")), detail.apply(List.of("operationMetrics.numFiles", "added-data-files")), detail.apply(List.of("operationMetrics.numRemovedFiles", "deleted-data-files"))));
+      commits
+          .addObject()
+          .put("version", commit.version())
+          .put("time", commit.time().toString())
+          .put("operation", commit.operation())
+          .set("details", Output.JSON.valueToTree(commit.details()));
+      Function<List<String>, String> detail =
+          keys ->
+              keys.stream()
+                  .map(commit.details()::get)
+                  .filter(Objects::nonNull)
+                  .findFirst()
+                  .orElse("");
+      rows.add(
+          List.of(
+              Long.toString(commit.version()),
+              commit.time().toString(),
+              (commit.operation() + " " + detail.apply(List.of("operationParameters.mode")))
+                  .strip(),
+              detail.apply(List.of("operationMetrics.numOutputRows", "added-records")),
+              detail.apply(List.of("operationMetrics.numFiles", "added-data-files")),
+              detail.apply(List.of("operationMetrics.numRemovedFiles", "deleted-data-files"))));
     }
-    output.print(json, TextTable.of(List.of("version", "time", "operation", "rows written", "files added", "files removed"), rows));
+    output.print(
+        json,
+        TextTable.of(
+            List.of("version", "time", "operation", "rows written", "files added", "files removed"),
+            rows));
   }
 }

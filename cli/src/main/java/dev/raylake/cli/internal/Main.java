@@ -1,7 +1,5 @@
 package dev.raylake.cli.internal;
 
-import picocli.CommandLine.Option;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.raylake.api.CommitConflictException;
@@ -16,6 +14,7 @@ import java.io.PrintWriter;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 /**
  * The {@code raylake} command: parses, runs a subcommand, and turns failures into exit statuses.
@@ -23,9 +22,19 @@ import picocli.CommandLine.Command;
 @Command(
     name = "raylake",
     description = "Writes Delta Lake and Apache Iceberg tables with Ray.",
-    
     versionProvider = Main.Version.class,
-    subcommands = {DemoCommand.class, WriteCommand.class, ReadCommand.class, DescribeCommand.class, HistoryCommand.class, DeleteCommand.class, OptimizeCommand.class, VacuumCommand.class, ClusterCommand.class})
+    subcommands = {
+      DemoCommand.class,
+      WriteCommand.class,
+      ReadCommand.class,
+      DescribeCommand.class,
+      HistoryCommand.class,
+      DeleteCommand.class,
+      OptimizeCommand.class,
+      VacuumCommand.class,
+      ClusterCommand.class,
+      BenchCommand.class
+    })
 public final class Main {
   private static final int FAILED = 1;
   private static final int BAD_INPUT = 2;
@@ -38,7 +47,11 @@ public final class Main {
     }
   }
 
-  @Option(names = {"-h", "--help"}, usageHelp = true, scope = CommandLine.ScopeType.INHERIT, description = "Show this help.")
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = CommandLine.ScopeType.INHERIT,
+      description = "Show this help.")
   boolean help;
 
   @Option(names = "--version", versionHelp = true, description = "Show the version.")
@@ -101,7 +114,10 @@ public final class Main {
   private static int report(Exception failure, boolean verbose, PrintWriter err) {
     err.println(
         "raylake: "
-            + Output.printable(failure instanceof RaylakeException ? String.valueOf(failure.getMessage()) : failure + (verbose ? "" : " (--verbose shows where)")));
+            + Output.printable(
+                failure instanceof RaylakeException
+                    ? String.valueOf(failure.getMessage())
+                    : failure + (verbose ? "" : " (--verbose shows where)")));
     if (verbose) {
       failure.printStackTrace(err);
     }

@@ -1,27 +1,36 @@
 package dev.raylake.cli.internal;
 
-import java.util.ArrayList;
-import picocli.CommandLine.Command;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.raylake.OptimizeOptions;
-import picocli.CommandLine.Option;
-import java.util.Optional;
 import dev.raylake.Raylake;
 import dev.raylake.api.WriteSummary;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 @Command(name = "optimize", description = "Pack a table's small files. No row changes.")
 final class OptimizeCommand extends TableCommand {
-  @Option(names = "--sort-by", paramLabel = "A,B", description = "Rewrite all files, ordered by these columns.")
+  @Option(
+      names = "--sort-by",
+      paramLabel = "A,B",
+      description = "Rewrite all files, ordered by these columns.")
   private List<String> sortBy = new ArrayList<>();
 
-  @Option(names = "--target-file-size", paramLabel = "SIZE", description = "The size to pack to, such as 128MB. Default: the table's.")
+  @Option(
+      names = "--target-file-size",
+      paramLabel = "SIZE",
+      description = "The size to pack to, such as 128MB. Default: the table's.")
   private @Nullable String targetFileSize;
 
   @Override
   void run(Raylake lake, TableName name) {
-    OptimizeOptions.Builder options = OptimizeOptions.builder().sortBy(WriteFlags.splitList(sortBy).toArray(String[]::new));
-    Optional.ofNullable(targetFileSize).map(WriteFlags::parseSize).ifPresent(options::targetFileSize);
+    OptimizeOptions.Builder options =
+        OptimizeOptions.builder().sortBy(WriteFlags.splitList(sortBy).toArray(String[]::new));
+    Optional.ofNullable(targetFileSize)
+        .map(WriteFlags::parseSize)
+        .ifPresent(options::targetFileSize);
     WriteSummary summary = connection.table(lake, name).optimize(options.build());
     output.print(Summaries.json(summary), Summaries.text(summary, name));
   }

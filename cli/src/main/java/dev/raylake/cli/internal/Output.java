@@ -1,17 +1,16 @@
 package dev.raylake.cli.internal;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.regex.Pattern;
-
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
@@ -50,7 +49,9 @@ final class Output {
   static String write(JsonNode value) {
     try {
       // Jackson escapes only the first block of control characters.
-      return HIGH_CONTROLS.matcher(JSON.writeValueAsString(value)).replaceAll(control -> String.format("\\\\u%04x", (int) control.group().charAt(0)));
+      return HIGH_CONTROLS
+          .matcher(JSON.writeValueAsString(value))
+          .replaceAll(control -> String.format("\\\\u%04x", (int) control.group().charAt(0)));
     } catch (JsonProcessingException e) {
       throw new UncheckedIOException(e);
     }

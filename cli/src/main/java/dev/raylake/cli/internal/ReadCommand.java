@@ -1,23 +1,23 @@
 package dev.raylake.cli.internal;
 
-import java.util.ArrayList;
+import dev.raylake.Dataset;
+import dev.raylake.Raylake;
+import dev.raylake.api.Cursor;
+import dev.raylake.api.InvalidInputException;
+import dev.raylake.api.TableVersion;
 import dev.raylake.files.internal.arrow.ArrowImport;
 import dev.raylake.files.internal.arrow.ArrowTypes;
 import dev.raylake.files.internal.model.Batch;
-import org.apache.arrow.memory.BufferAllocator;
 import dev.raylake.files.internal.model.Column;
-import picocli.CommandLine.Command;
-import dev.raylake.api.Cursor;
 import dev.raylake.files.internal.model.Cursors;
-import dev.raylake.Dataset;
-import dev.raylake.api.InvalidInputException;
+import java.util.ArrayList;
 import java.util.List;
-import picocli.CommandLine.Mixin;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
-import dev.raylake.Raylake;
+import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
-import dev.raylake.api.TableVersion;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(name = "read", description = "Print a table's rows.", sortOptions = false)
 final class ReadCommand extends TableCommand {
@@ -29,13 +29,18 @@ final class ReadCommand extends TableCommand {
   @Option(names = "--columns", paramLabel = "A,B", description = "Only these columns.")
   private List<String> columns = new ArrayList<>();
 
-  @Option(names = "--limit", paramLabel = "N", description = "The most rows. Default: 20 as a table, else all.")
+  @Option(
+      names = "--limit",
+      paramLabel = "N",
+      description = "The most rows. Default: 20 as a table, else all.")
   private @Nullable Long limit;
 
   @Option(names = "--format", paramLabel = "FORMAT", description = "table (default), csv or jsonl.")
   private RowPrinter.Format format = RowPrinter.Format.TABLE;
 
-  @Option(names = "--escape-formulas", description = "In csv, put ' before text that a spreadsheet would run as a formula.")
+  @Option(
+      names = "--escape-formulas",
+      description = "In csv, put ' before text that a spreadsheet would run as a formula.")
   private boolean escapeFormulas;
 
   @Mixin private VersionFlags version = new VersionFlags();
@@ -45,14 +50,32 @@ final class ReadCommand extends TableCommand {
     if (limit != null && limit < 0) {
       throw new InvalidInputException("--limit cannot be negative.");
     }
-    boolean folder = name.format() == TableName.Format.PARQUET && version.version() == TableVersion.latest();
-    Dataset data = folder ? lake.readParquet(name.name()) : connection.table(lake, name).read(version.version());
+    boolean folder =
+        name.format() == TableName.Format.PARQUET && version.version() == TableVersion.latest();
+    Dataset data =
+        folder
+            ? lake.readParquet(name.name())
+            : connection.table(lake, name).read(version.version());
     data = where == null ? data : data.filter(SqlCondition.parse(where));
-    data = columns.isEmpty() ? data : data.select(WriteFlags.splitList(columns).toArray(String[]::new));
+    data =
+        columns.isEmpty()
+            ? data
+            : data.select(WriteFlags.splitList(columns).toArray(String[]::new));
     RowPrinter.Format chosen = output.json ? RowPrinter.Format.JSON : format;
-    boolean more = print(data, chosen, limit != null ? limit : chosen == RowPrinter.Format.TABLE ? SCREEN_ROWS : Long.MAX_VALUE);
+    boolean more =
+        print(
+            data,
+            chosen,
+            limit != null
+                ? limit
+                : chosen == RowPrinter.Format.TABLE ? SCREEN_ROWS : Long.MAX_VALUE);
     if (more && limit == null) {
-      output.out().println("These are the first " + SCREEN_ROWS + " rows. --limit shows more, and --format csv or jsonl all.");
+      output
+          .out()
+          .println(
+              "These are the first "
+                  + SCREEN_ROWS
+                  + " rows. --limit shows more, and --format csv or jsonl all.");
     }
   }
 
@@ -61,9 +84,14 @@ final class ReadCommand extends TableCommand {
     List<Column> schema = ArrowTypes.toColumns(data.schema());
     RowPrinter printer = new RowPrinter(chosen, schema, output.out(), escapeFormulas);
     long seen = 0;
-    try (BufferAllocator allocator = new RootAllocator(); Cursor<Batch> batches = Cursors.flatMap(data.iterBatches(allocator), root -> new ArrowImport().batches(root, schema))) {
+    try (BufferAllocator allocator = new RootAllocator();
+        Cursor<Batch> batches =
+            Cursors.flatMap(
+                data.iterBatches(allocator), root -> new ArrowImport().batches(root, schema))) {
       // An error on the stream means that the reader of a pipe has gone.
-      for (Batch batch; seen <= most && !output.out().checkError() && (batch = batches.next()) != null; seen += batch.size()) {
+      for (Batch batch;
+          seen <= most && !output.out().checkError() && (batch = batches.next()) != null;
+          seen += batch.size()) {
         for (int row = 0; row < Math.min(batch.size(), most - seen); row++) {
           printer.print(batch, row);
         }

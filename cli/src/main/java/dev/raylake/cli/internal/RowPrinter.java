@@ -1,31 +1,35 @@
 package dev.raylake.cli.internal;
 
-import java.util.ArrayList;
-import dev.raylake.files.internal.model.Batch;
-import java.util.function.BiFunction;
-import java.math.BigDecimal;
-import dev.raylake.files.internal.model.Column;
-import dev.raylake.files.internal.model.DataType;
-import com.fasterxml.jackson.databind.node.DecimalNode;
-import java.util.stream.IntStream;
-import dev.raylake.files.internal.model.JavaValues;
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.raylake.files.internal.model.Kind;
-import java.util.List;
-import dev.raylake.files.internal.model.NestedValues;
+import com.fasterxml.jackson.databind.node.DecimalNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.io.PrintWriter;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.raylake.files.internal.model.Batch;
+import dev.raylake.files.internal.model.Column;
+import dev.raylake.files.internal.model.DataType;
+import dev.raylake.files.internal.model.JavaValues;
+import dev.raylake.files.internal.model.Kind;
+import dev.raylake.files.internal.model.NestedValues;
 import dev.raylake.files.internal.model.ScalarText;
 import dev.raylake.files.internal.model.Scalars;
-import com.fasterxml.jackson.databind.node.TextNode;
 import dev.raylake.files.internal.model.Values;
-import static java.util.stream.Collectors.joining;
+import java.io.PrintWriter;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
 
 /** Prints rows in one of the formats of {@code read}. */
 final class RowPrinter {
   enum Format {
-    TABLE, CSV, JSONL, JSON
+    TABLE,
+    CSV,
+    JSONL,
+    JSON
   }
 
   private final Format format;
@@ -41,21 +45,37 @@ final class RowPrinter {
     this.out = out;
     this.defuseFormulas = defuseFormulas;
     if (format == Format.CSV) {
-      out.print(columns.stream().map(column -> csv(column.name(), true)).collect(joining(",", "", "\n")));
+      out.print(
+          columns.stream().map(column -> csv(column.name(), true)).collect(joining(",", "", "\n")));
     } else if (format == Format.JSON) {
       out.print("{\"rows\":[");
     }
   }
 
   void print(Batch batch, int row) {
-    List<JsonNode> values = IntStream.range(0, columns.size()).mapToObj(i -> json(batch.column(i), columns.get(i).type(), row)).toList();
+    List<JsonNode> values =
+        IntStream.range(0, columns.size())
+            .mapToObj(i -> json(batch.column(i), columns.get(i).type(), row))
+            .toList();
     switch (format) {
       case TABLE -> table.add(values.stream().map(RowPrinter::text).toList());
-      case CSV -> out.print(IntStream.range(0, values.size()).mapToObj(i -> values.get(i).isNull() ? "" : csv(text(values.get(i)), columns.get(i).kind() == Kind.STRING)).collect(joining(",", "", "\n")));
+      case CSV ->
+          out.print(
+              IntStream.range(0, values.size())
+                  .mapToObj(
+                      i ->
+                          values.get(i).isNull()
+                              ? ""
+                              : csv(text(values.get(i)), columns.get(i).kind() == Kind.STRING))
+                  .collect(joining(",", "", "\n")));
       case JSONL, JSON -> {
         ObjectNode object = Output.object();
-        IntStream.range(0, values.size()).forEach(i -> object.set(columns.get(i).name(), values.get(i)));
-        out.print(format == Format.JSONL ? Output.write(object) + "\n" : (first ? "" : ",") + Output.write(object));
+        IntStream.range(0, values.size())
+            .forEach(i -> object.set(columns.get(i).name(), values.get(i)));
+        out.print(
+            format == Format.JSONL
+                ? Output.write(object) + "\n"
+                : (first ? "" : ",") + Output.write(object));
       }
     }
     first = false;
@@ -75,9 +95,13 @@ final class RowPrinter {
 
   /** An empty string is quoted, which tells it from null. */
   private String csv(String value, boolean isText) {
-    String text = defuseFormulas && isText && value.matches("(?s)[=+\\-@\\t\\r].*") ? "'" + value : value;
+    String text =
+        defuseFormulas && isText && value.matches("(?s)[=+\\-@\\t\\r].*") ? "'" + value : value;
     text = Output.isTerminal() ? text.replaceAll("[\\p{Cc}&&[^\\n\\t]]", "\uFFFD") : text;
-    return text.isEmpty() || text.chars().anyMatch(c -> c == ',' || c == '"' || c == '\n' || c == '\r') ? '"' + text.replace("\"", "\"\"") + '"' : text;
+    return text.isEmpty()
+            || text.chars().anyMatch(c -> c == ',' || c == '"' || c == '\n' || c == '\r')
+        ? '"' + text.replace("\"", "\"\"") + '"'
+        : text;
   }
 
   private static JsonNode json(Values values, DataType type, int row) {
@@ -91,14 +115,19 @@ final class RowPrinter {
     if (value instanceof BigDecimal decimal) {
       return DecimalNode.valueOf(decimal);
     }
-    return value instanceof Boolean || (value instanceof Number number && Double.isFinite(number.doubleValue())) ? Output.JSON.valueToTree(value) : TextNode.valueOf(ScalarText.format(type, scalar));
+    return value instanceof Boolean
+            || (value instanceof Number number && Double.isFinite(number.doubleValue()))
+        ? Output.JSON.valueToTree(value)
+        : TextNode.valueOf(ScalarText.format(type, scalar));
   }
 
   private static JsonNode nested(NestedValues values, DataType type, int row) {
-    BiFunction<Integer, Integer, JsonNode> child = (index, at) -> json(values.children().get(index), type.child(index).type(), at);
+    BiFunction<Integer, Integer, JsonNode> child =
+        (index, at) -> json(values.children().get(index), type.child(index).type(), at);
     ObjectNode object = Output.object();
     if (type.kind() == Kind.STRUCT) {
-      IntStream.range(0, type.children().size()).forEach(i -> object.set(type.child(i).name(), child.apply(i, row)));
+      IntStream.range(0, type.children().size())
+          .forEach(i -> object.set(type.child(i).name(), child.apply(i, row)));
       return object;
     }
     IntStream entries = IntStream.range(values.offsets()[row], values.offsets()[row + 1]);

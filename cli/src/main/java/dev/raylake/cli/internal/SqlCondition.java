@@ -1,9 +1,8 @@
 package dev.raylake.cli.internal;
 
-import java.math.BigDecimal;
 import dev.raylake.api.Expr;
 import dev.raylake.api.InvalidInputException;
-
+import java.math.BigDecimal;
 import net.sf.jsqlparser.JSQLParserException;
 import net.sf.jsqlparser.expression.BooleanValue;
 import net.sf.jsqlparser.expression.CastExpression;
@@ -31,12 +30,19 @@ final class SqlCondition {
 
   static Expr parse(String sql) {
     if (sql.isBlank()) {
-      throw new InvalidInputException("The condition is empty. To take all rows, write --where true.");
+      throw new InvalidInputException(
+          "The condition is empty. To take all rows, write --where true.");
     }
     try {
-      return convert(CCJSqlParserUtil.parseCondExpression(sql.replaceAll("(?<=^|[^'=<>!])==(?=(?:[^']*'[^']*')*[^']*$)", "="), false));
+      return convert(
+          CCJSqlParserUtil.parseCondExpression(
+              sql.replaceAll("(?<=^|[^'=<>!])==(?=(?:[^']*'[^']*')*[^']*$)", "="), false));
     } catch (JSQLParserException e) {
-      throw new InvalidInputException("Cannot parse the condition: " + sql + "\nPut text in single quotes, and a column that is an SQL word or has spaces in double quotes.", e);
+      throw new InvalidInputException(
+          "Cannot parse the condition: "
+              + sql
+              + "\nPut text in single quotes, and a column that is an SQL word or has spaces in double quotes.",
+          e);
     }
   }
 
@@ -52,19 +58,32 @@ final class SqlCondition {
     } else if (node instanceof ComparisonOperator comparison) {
       return compare(comparison);
     } else if (node instanceof IsNullExpression test) {
-      return negateIf(test.isNot() || test.isUseNotNull(), convert(test.getLeftExpression()).isNull());
+      return negateIf(
+          test.isNot() || test.isUseNotNull(), convert(test.getLeftExpression()).isNull());
     } else if (node instanceof IsBooleanExpression test) {
       Expr operand = convert(test.getLeftExpression());
       return negateIf(test.isNot(), operand.isNotNull().and(operand.eq(test.isTrue())));
     } else if (node instanceof Between range && !range.isUsingSymmetric()) {
       Expr operand = convert(range.getLeftExpression());
-      return negateIf(range.isNot(), operand.ge(convert(range.getBetweenExpressionStart())).and(operand.le(convert(range.getBetweenExpressionEnd()))));
-    } else if (node instanceof InExpression in && in.getRightExpression() instanceof ExpressionList<?> items) {
-      return negateIf(in.isNot(), convert(in.getLeftExpression()).in(items.stream().map(SqlCondition::convert).toArray()));
-    } else if (node instanceof Column column && column.getTable() == null && column.getArrayConstructor() == null) {
+      return negateIf(
+          range.isNot(),
+          operand
+              .ge(convert(range.getBetweenExpressionStart()))
+              .and(operand.le(convert(range.getBetweenExpressionEnd()))));
+    } else if (node instanceof InExpression in
+        && in.getRightExpression() instanceof ExpressionList<?> items) {
+      return negateIf(
+          in.isNot(),
+          convert(in.getLeftExpression()).in(items.stream().map(SqlCondition::convert).toArray()));
+    } else if (node instanceof Column column
+        && column.getTable() == null
+        && column.getArrayConstructor() == null) {
       String name = column.getColumnName();
       String quote = name.substring(0, 1);
-      return Expr.col("\"`".contains(quote) ? name.substring(1, name.length() - 1).replace(quote + quote, quote) : name);
+      return Expr.col(
+          "\"`".contains(quote)
+              ? name.substring(1, name.length() - 1).replace(quote + quote, quote)
+              : name);
     }
     return Expr.lit(literal(node));
   }
@@ -94,9 +113,13 @@ final class SqlCondition {
       return new BigDecimal(node.toString());
     } else if (node instanceof BooleanValue truth) {
       return truth.getValue();
-    } else if (node instanceof SignedExpression signed && signed.getSign() != '~' && literal(signed.getExpression()) instanceof BigDecimal number) {
+    } else if (node instanceof SignedExpression signed
+        && signed.getSign() != '~'
+        && literal(signed.getExpression()) instanceof BigDecimal number) {
       return signed.getSign() == '-' ? number.negate() : number;
-    } else if (node instanceof CastExpression cast && cast.getLeftExpression() instanceof StringValue text && cast.getColDataType().toString().matches("(?i)date|time|timestamp(tz|_ntz)?")) {
+    } else if (node instanceof CastExpression cast
+        && cast.getLeftExpression() instanceof StringValue text
+        && cast.getColDataType().toString().matches("(?i)date|time|timestamp(tz|_ntz)?")) {
       return literal(text);
     } else if (node instanceof NullValue) {
       throw new InvalidInputException("A comparison with NULL is never true. Write IS NULL.");
@@ -105,6 +128,9 @@ final class SqlCondition {
   }
 
   private static InvalidInputException unsupported(Expression node) {
-    return new InvalidInputException("The condition has " + node + ", which is not supported. It may have top-level columns, constants, comparisons, IN, BETWEEN, IS NULL, AND, OR and NOT.");
+    return new InvalidInputException(
+        "The condition has "
+            + node
+            + ", which is not supported. It may have top-level columns, constants, comparisons, IN, BETWEEN, IS NULL, AND, OR and NOT.");
   }
 }

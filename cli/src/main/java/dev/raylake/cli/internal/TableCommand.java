@@ -1,8 +1,8 @@
 package dev.raylake.cli.internal;
 
+import dev.raylake.Raylake;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
-import dev.raylake.Raylake;
 
 /** A command that works on one existing table. */
 abstract class TableCommand implements Runnable {

@@ -8,7 +8,9 @@ import java.util.Optional;
 /** A table as the command line spells it, such as {@code delta:orders}. */
 record TableName(Format format, String name) {
   enum Format {
-    DELTA, ICEBERG, PARQUET;
+    DELTA,
+    ICEBERG,
+    PARQUET;
 
     String prefix() {
       return name().toLowerCase(Locale.ROOT) + ":";

@@ -1,17 +1,23 @@
 package dev.raylake.cli.internal;
 
-import picocli.CommandLine.Command;
-import java.time.Duration;
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import picocli.CommandLine.Option;
 import dev.raylake.Raylake;
 import dev.raylake.api.VacuumOptions;
 import dev.raylake.api.VacuumSummary;
-import static java.util.stream.Collectors.joining;
+import java.time.Duration;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
-@Command(name = "vacuum", description = "List, or delete, the files that no retained version needs.")
+@Command(
+    name = "vacuum",
+    description = "List, or delete, the files that no retained version needs.")
 final class VacuumCommand extends TableCommand {
-  @Option(names = "--retain-hours", paramLabel = "HOURS", description = "How far back to keep. Default: 168, which is 7 days.")
+  @Option(
+      names = "--retain-hours",
+      paramLabel = "HOURS",
+      description = "How far back to keep. Default: 168, which is 7 days.")
   private double hours = 168;
 
   @Option(names = "--force", description = "Allow less than 7 days.")
@@ -22,10 +28,37 @@ final class VacuumCommand extends TableCommand {
 
   @Override
   void run(Raylake lake, TableName name) {
-    VacuumSummary summary = connection.table(lake, name).vacuum(VacuumOptions.builder().retention(Duration.ofMillis((long) (Math.min(hours, 1e6) * 3_600_000))).force(force).execute(execute).build());
-    ObjectNode json = Output.object().put("executed", summary.executed()).put("files", summary.files().size()).put("bytes", summary.bytes()).put("snapshots", summary.snapshots());
+    VacuumSummary summary =
+        connection
+            .table(lake, name)
+            .vacuum(
+                VacuumOptions.builder()
+                    .retention(Duration.ofMillis((long) (Math.min(hours, 1e6) * 3_600_000)))
+                    .force(force)
+                    .execute(execute)
+                    .build());
+    ObjectNode json =
+        Output.object()
+            .put("executed", summary.executed())
+            .put("files", summary.files().size())
+            .put("bytes", summary.bytes())
+            .put("snapshots", summary.snapshots());
     json.set("paths", Output.JSON.valueToTree(summary.files()));
-    String total = Output.count(summary.files().size(), "file") + " (" + Output.size(summary.bytes()) + ")" + (summary.snapshots() > 0 ? " and " + Output.count(summary.snapshots(), "snapshot") : "");
-    output.print(json, execute ? "Removed " + total + "." : summary.files().stream().map(file -> file + "\n").collect(joining()) + "Would remove " + total + ". Add --execute to do it.");
+    String total =
+        Output.count(summary.files().size(), "file")
+            + " ("
+            + Output.size(summary.bytes())
+            + ")"
+            + (summary.snapshots() > 0
+                ? " and " + Output.count(summary.snapshots(), "snapshot")
+                : "");
+    output.print(
+        json,
+        execute
+            ? "Removed " + total + "."
+            : summary.files().stream().map(file -> file + "\n").collect(joining())
+                + "Would remove "
+                + total
+                + ". Add --execute to do it.");
   }
 }

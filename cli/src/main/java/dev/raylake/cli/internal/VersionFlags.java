@@ -1,33 +1,49 @@
 package dev.raylake.cli.internal;
 
-import java.time.DateTimeException;
 import dev.raylake.api.InvalidInputException;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import picocli.CommandLine.Option;
-import dev.raylake.files.internal.model.ScalarText;
-import java.util.stream.Stream;
 import dev.raylake.api.TableVersion;
+import dev.raylake.files.internal.model.ScalarText;
+import java.time.DateTimeException;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
 
 /** The flags that choose a state of a table. */
 final class VersionFlags {
-  @Option(names = "--version", paramLabel = "N", description = "A Delta version or Iceberg snapshot id.")
+  @Option(
+      names = "--version",
+      paramLabel = "N",
+      description = "A Delta version or Iceberg snapshot id.")
   private @Nullable Long number;
 
-  @Option(names = "--timestamp", paramLabel = "TIME", description = "The state at a time, such as 2026-01-31T12:00:00Z. Without an offset it is UTC.")
+  @Option(
+      names = "--timestamp",
+      paramLabel = "TIME",
+      description =
+          "The state at a time, such as 2026-01-31T12:00:00Z. Without an offset it is UTC.")
   private @Nullable String time;
 
-  @Option(names = {"--branch", "--tag"}, paramLabel = "NAME", description = "An Iceberg branch or tag.")
+  @Option(
+      names = {"--branch", "--tag"},
+      paramLabel = "NAME",
+      description = "An Iceberg branch or tag.")
   private @Nullable String reference;
 
   TableVersion version() {
     if (Stream.of(number, time, reference).filter(Objects::nonNull).count() > 1) {
-      throw new InvalidInputException("Give only one of --version, --timestamp, --branch and --tag.");
+      throw new InvalidInputException(
+          "Give only one of --version, --timestamp, --branch and --tag.");
     }
     try {
-      return number != null ? TableVersion.of(number) : time != null ? TableVersion.asOf(ScalarText.parseInstant(time, true)) : reference != null ? TableVersion.named(reference) : TableVersion.latest();
+      return number != null
+          ? TableVersion.of(number)
+          : time != null
+              ? TableVersion.asOf(ScalarText.parseInstant(time, true))
+              : reference != null ? TableVersion.named(reference) : TableVersion.latest();
     } catch (DateTimeException e) {
-      throw new InvalidInputException("'" + time + "' is not a time. Write one such as 2026-01-31T12:00:00Z.", e);
+      throw new InvalidInputException(
+          "'" + time + "' is not a time. Write one such as 2026-01-31T12:00:00Z.", e);
     }
   }
 }

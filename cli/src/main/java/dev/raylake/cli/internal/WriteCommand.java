@@ -1,14 +1,13 @@
 package dev.raylake.cli.internal;
 
-import dev.raylake.api.InvalidInputException;
-import java.util.Optional;
-import dev.raylake.api.TableVersion;
-
 import dev.raylake.Dataset;
 import dev.raylake.Raylake;
+import dev.raylake.api.InvalidInputException;
+import dev.raylake.api.TableVersion;
 import dev.raylake.api.WriteSummary;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -20,7 +19,10 @@ import picocli.CommandLine.Parameters;
     description = "Write files to a table, in one commit.",
     sortOptions = false)
 final class WriteCommand implements Runnable {
-  @Parameters(paramLabel = "SOURCE", arity = "1..*", description = "A file, folder, glob, URI or table.")
+  @Parameters(
+      paramLabel = "SOURCE",
+      arity = "1..*",
+      description = "A file, folder, glob, URI or table.")
   private List<String> sources = new ArrayList<>();
 
   @Option(
@@ -45,9 +47,16 @@ final class WriteCommand implements Runnable {
   }
 
   private Dataset read(Raylake lake) {
-    Optional<TableName> table = sources.stream().flatMap(source -> TableName.tryParse(source).stream()).filter(name -> name.format() != TableName.Format.PARQUET).findFirst();
+    Optional<TableName> table =
+        sources.stream()
+            .flatMap(source -> TableName.tryParse(source).stream())
+            .filter(name -> name.format() != TableName.Format.PARQUET)
+            .findFirst();
     if (table.isEmpty()) {
-      return lake.readParquet(sources.stream().map(source -> TableName.tryParse(source).map(TableName::name).orElse(source)).toArray(String[]::new));
+      return lake.readParquet(
+          sources.stream()
+              .map(source -> TableName.tryParse(source).map(TableName::name).orElse(source))
+              .toArray(String[]::new));
     } else if (sources.size() > 1) {
       throw new InvalidInputException("A table must be the only source.");
     }

@@ -1,7 +1,5 @@
 package dev.raylake.cli.internal;
 
-import dev.raylake.iceberg.IcebergWriteOptions;
-
 import dev.raylake.Dataset;
 import dev.raylake.ParquetWriteOptions;
 import dev.raylake.api.Compression;
@@ -12,6 +10,7 @@ import dev.raylake.api.TableWriteOptions;
 import dev.raylake.api.WriteOptions;
 import dev.raylake.api.WriteSummary;
 import dev.raylake.delta.DeltaWriteOptions;
+import dev.raylake.iceberg.IcebergWriteOptions;
 import dev.raylake.storage.internal.ByteSizes;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -37,16 +36,25 @@ final class WriteFlags {
   @Option(
       names = "--partition-by",
       paramLabel = "A,B",
-      description = "The partition columns of a new table. Iceberg also takes transforms, as in 'day(ts),bucket(16,id)'.")
+      description =
+          "The partition columns of a new table. Iceberg also takes transforms, as in 'day(ts),bucket(16,id)'.")
   private List<String> partitionBy = new ArrayList<>();
 
-  @Option(names = "--key", paramLabel = "A,B", description = "With mode upsert: the columns that identify a row.")
+  @Option(
+      names = "--key",
+      paramLabel = "A,B",
+      description = "With mode upsert: the columns that identify a row.")
   private List<String> keys = new ArrayList<>();
 
-  @Option(names = "--where", paramLabel = "SQL", description = "With mode overwrite: replace only the rows that match.")
+  @Option(
+      names = "--where",
+      paramLabel = "SQL",
+      description = "With mode overwrite: replace only the rows that match.")
   private @Nullable String where;
 
-  @Option(names = "--dynamic-partitions", description = "With mode overwrite: replace only the partitions that the data has rows for.")
+  @Option(
+      names = "--dynamic-partitions",
+      description = "With mode overwrite: replace only the partitions that the data has rows for.")
   private boolean dynamicPartitions;
 
   @Option(names = "--branch", paramLabel = "NAME", description = "Iceberg: the branch to write to.")
@@ -95,7 +103,10 @@ final class WriteFlags {
       description = "Record a value in the commit.")
   private Map<String, String> commitMetadata = new LinkedHashMap<>();
 
-  @Option(names = "--location", paramLabel = "URI", description = "Delta, with --catalog: where to create the table if it is missing.")
+  @Option(
+      names = "--location",
+      paramLabel = "URI",
+      description = "Delta, with --catalog: where to create the table if it is missing.")
   private @Nullable String location;
 
   @Option(names = "--name", paramLabel = "TEXT", description = "Delta: the table's name.")
@@ -120,7 +131,11 @@ final class WriteFlags {
     if (table.format() != TableName.Format.DELTA) {
       refuse(
           table,
-          Map.of("--location", location != null, "--name", name != null,
+          Map.of(
+              "--location",
+              location != null,
+              "--name",
+              name != null,
               "--description",
               description != null,
               "--empty-partition-as-null",
@@ -138,13 +153,22 @@ final class WriteFlags {
         yield data -> data.writeDelta(table.name(), options);
       }
       case ICEBERG -> {
-        IcebergWriteOptions.Builder builder = forTable(IcebergWriteOptions.builder()).catalog(connection.icebergCatalog());
+        IcebergWriteOptions.Builder builder =
+            forTable(IcebergWriteOptions.builder()).catalog(connection.icebergCatalog());
         Optional.ofNullable(branch).ifPresent(builder::branch);
         IcebergWriteOptions options = builder.build();
         yield data -> data.writeIceberg(table.name(), options);
       }
       case PARQUET -> {
-        refuse(table, Map.of("--key", !keys.isEmpty(), "--where", where != null, "--dynamic-partitions", dynamicPartitions,
+        refuse(
+            table,
+            Map.of(
+                "--key",
+                !keys.isEmpty(),
+                "--where",
+                where != null,
+                "--dynamic-partitions",
+                dynamicPartitions,
                 "--schema-mode",
                 schemaMode != null,
                 "--write-id",
@@ -197,7 +221,8 @@ final class WriteFlags {
     if (dynamicPartitions) {
       builder.overwritePartitions();
     }
-    // The mode is set last, so that a flag that needs another mode is refused and does not imply it.
+    // The mode is set last, so that a flag that needs another mode is refused and does not imply
+    // it.
     return forFiles(builder);
   }
 

@@ -1,11 +1,10 @@
 package dev.raylake.internal.plan;
 
-import dev.raylake.files.internal.scan.TableSource;
-
 import dev.raylake.api.Datasource;
 import dev.raylake.api.ReadTask;
 import dev.raylake.files.internal.arrow.ArrowTypes;
 import dev.raylake.files.internal.model.Column;
+import dev.raylake.files.internal.scan.TableSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -24,9 +23,16 @@ public record Plan(Datasource source, List<Step> steps, Optional<List<Column>> c
 
   /** Adds a step, and refuses one that cannot apply to the columns that are known. */
   public Plan then(Step step) {
-    boolean namesHold = steps.stream().allMatch(before -> before instanceof Step.Select || before instanceof Step.Where);
-    Datasource pruned = source instanceof TableSource table && step instanceof Step.Where where && namesHold ? table.skippingAllBut(where.condition()) : source;
-    return new Plan(pruned, Stream.concat(steps.stream(), Stream.of(step)).toList(),
+    boolean namesHold =
+        steps.stream()
+            .allMatch(before -> before instanceof Step.Select || before instanceof Step.Where);
+    Datasource pruned =
+        source instanceof TableSource table && step instanceof Step.Where where && namesHold
+            ? table.skippingAllBut(where.condition())
+            : source;
+    return new Plan(
+        pruned,
+        Stream.concat(steps.stream(), Stream.of(step)).toList(),
         columns.flatMap(step::columns));
   }
 

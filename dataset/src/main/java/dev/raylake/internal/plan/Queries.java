@@ -1,25 +1,23 @@
 package dev.raylake.internal.plan;
 
-import org.apache.arrow.memory.BufferAllocator;
-import dev.raylake.files.internal.arrow.ColumnBlock;
-import java.util.stream.IntStream;
-import dev.raylake.internal.ray.TaskEntry;
-
-import java.util.OptionalLong;
-import dev.raylake.files.internal.scan.TableSource;
-
 import dev.raylake.api.Cursor;
 import dev.raylake.api.InvalidInputException;
 import dev.raylake.api.RemoteTask;
+import dev.raylake.files.internal.arrow.ColumnBlock;
 import dev.raylake.files.internal.model.Batch;
 import dev.raylake.files.internal.model.Column;
 import dev.raylake.files.internal.model.Cursors;
+import dev.raylake.files.internal.scan.TableSource;
+import dev.raylake.internal.ray.TaskEntry;
 import dev.raylake.internal.ray.TaskRunner;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.IntStream;
+import org.apache.arrow.memory.BufferAllocator;
 
 /** Runs a plan for an answer that is small enough for the driver. */
 public record Queries(Plan plan, TaskRunner runner) {
@@ -27,7 +25,11 @@ public record Queries(Plan plan, TaskRunner runner) {
   public record Rows(List<Column> columns, Batch batch) implements Serializable {}
 
   public long count() {
-    OptionalLong known = plan.source() instanceof TableSource table && plan.steps().stream().allMatch(Step.Select.class::isInstance) ? table.rowCount() : OptionalLong.empty();
+    OptionalLong known =
+        plan.source() instanceof TableSource table
+                && plan.steps().stream().allMatch(Step.Select.class::isInstance)
+            ? table.rowCount()
+            : OptionalLong.empty();
     return known.orElseGet(this::countInTasks);
   }
 
@@ -82,7 +84,9 @@ public record Queries(Plan plan, TaskRunner runner) {
   /** Runs the whole plan on the caller's thread, one share after another. */
   public Cursor<ColumnBlock> blocksHere(BufferAllocator allocator) {
     List<Pipeline> tasks = plan.tasks(runner.parallelism(), 0);
-    return Cursors.flatMap(Cursor.of(IntStream.range(0, tasks.size()).boxed().toList()), (Integer index) -> tasks.get(index).open(new TaskEntry.Context(index, 0, allocator)));
+    return Cursors.flatMap(
+        Cursor.of(IntStream.range(0, tasks.size()).boxed().toList()),
+        (Integer index) -> tasks.get(index).open(new TaskEntry.Context(index, 0, allocator)));
   }
 
   public List<Column> columns() {

@@ -1,8 +1,5 @@
 package dev.raylake.internal.ray;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Map;
-
 import dev.raylake.api.Actor;
 import dev.raylake.api.RaylakeException;
 import io.ray.api.ActorHandle;
@@ -10,7 +7,9 @@ import io.ray.api.Ray;
 import io.ray.api.exception.RayException;
 import java.io.Serializable;
 import java.time.Duration;
+import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +20,9 @@ public final class RemoteActor<Q extends Serializable, A extends Serializable>
     implements Actor<Q, A> {
   private static final int MAX_ATTEMPTS = 5;
 
-  /** Embedded Ray ends the JVM when it starts an actor, unless the JDK is opened to its serializer. */
+  /**
+   * Embedded Ray ends the JVM when it starts an actor, unless the JDK is opened to its serializer.
+   */
   private static final Map<String, ActorHost> EMBEDDED = new ConcurrentHashMap<>();
 
   private final String name;
@@ -32,7 +33,11 @@ public final class RemoteActor<Q extends Serializable, A extends Serializable>
     if (Ray.getRuntimeContext().isLocalMode()) {
       EMBEDDED.put(name, new ActorHost(Payloads.write(actor)));
     } else {
-      handle = Ray.actor(ActorHost::new, Payloads.write(actor)).setName(name).setMaxRestarts(-1).remote();
+      handle =
+          Ray.actor(ActorHost::new, Payloads.write(actor))
+              .setName(name)
+              .setMaxRestarts(-1)
+              .remote();
     }
   }
 
@@ -43,7 +48,12 @@ public final class RemoteActor<Q extends Serializable, A extends Serializable>
     for (int attempt = 1; ; attempt++) {
       try {
         ActorHost here = EMBEDDED.get(name);
-        return (A) Reply.open(here != null ? here.call(payload) : RaySession.fetch(handle().task(ActorHost::call, payload).remote()), "An actor");
+        return (A)
+            Reply.open(
+                here != null
+                    ? here.call(payload)
+                    : RaySession.fetch(handle().task(ActorHost::call, payload).remote()),
+                "An actor");
       } catch (RayException e) {
         if (attempt == MAX_ATTEMPTS) {
           throw new RaylakeException("An actor died " + attempt + " times during one call.", e);

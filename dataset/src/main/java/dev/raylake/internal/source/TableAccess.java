@@ -1,23 +1,23 @@
 package dev.raylake.internal.source;
 
+import dev.raylake.api.WriteContext;
 import dev.raylake.catalog.Catalog;
-import dev.raylake.iceberg.internal.CatalogTable;
-import dev.raylake.storage.internal.CredentialBroker;
 import dev.raylake.delta.DeltaConfig;
-import dev.raylake.delta.internal.DeltaOpener;
 import dev.raylake.delta.DeltaWriteOptions;
+import dev.raylake.delta.internal.DeltaOpener;
+import dev.raylake.files.internal.change.StoredTable;
+import dev.raylake.files.internal.write.TableWrite;
 import dev.raylake.iceberg.IcebergCatalog;
 import dev.raylake.iceberg.IcebergConfig;
-import dev.raylake.iceberg.internal.IcebergWrite;
 import dev.raylake.iceberg.IcebergWriteOptions;
+import dev.raylake.iceberg.internal.CatalogTable;
+import dev.raylake.iceberg.internal.IcebergWrite;
+import dev.raylake.iceberg.internal.StoredIcebergTable;
+import dev.raylake.storage.internal.CredentialBroker;
+import dev.raylake.storage.internal.StorageSetup;
 import java.util.Map;
 import java.util.Optional;
-import dev.raylake.storage.internal.StorageSetup;
-import dev.raylake.iceberg.internal.StoredIcebergTable;
-import dev.raylake.files.internal.change.StoredTable;
 import java.util.function.Supplier;
-import dev.raylake.files.internal.write.TableWrite;
-import dev.raylake.api.WriteContext;
 
 /** Opens one table, in either format. A host says where the broker of its credentials lives. */
 public sealed interface TableAccess {
@@ -27,14 +27,24 @@ public sealed interface TableAccess {
   TableWrite change(WriteContext context, Optional<Long> targetFileSize);
 
   /** A Delta table. */
-  record Delta(String table, Optional<Catalog> catalog, Supplier<Map<String, String>> storageOptions) implements TableAccess {
+  record Delta(
+      String table, Optional<Catalog> catalog, Supplier<Map<String, String>> storageOptions)
+      implements TableAccess {
     @Override
     public StoredTable open(Catalog.Access access, CredentialBroker.Host host) {
-      return new DeltaOpener(table, catalog, StorageSetup.of(storageOptions.get(), DeltaConfig.builder().build(), host)).open(access);
+      return new DeltaOpener(
+              table,
+              catalog,
+              StorageSetup.of(storageOptions.get(), DeltaConfig.builder().build(), host))
+          .open(access);
     }
 
     public TableWrite write(WriteContext context, DeltaWriteOptions options) {
-      return new DeltaOpener(table, catalog, StorageSetup.of(storageOptions.get(), options.config(), context::startActor)).write(options, context.writeUuid());
+      return new DeltaOpener(
+              table,
+              catalog,
+              StorageSetup.of(storageOptions.get(), options.config(), context::startActor))
+          .write(options, context.writeUuid());
     }
 
     @Override
@@ -46,14 +56,25 @@ public sealed interface TableAccess {
   }
 
   /** An Iceberg table. */
-  record Iceberg(String table, IcebergCatalog catalog, Supplier<Map<String, String>> storageOptions) implements TableAccess {
+  record Iceberg(String table, IcebergCatalog catalog, Supplier<Map<String, String>> storageOptions)
+      implements TableAccess {
     @Override
     public StoredTable open(Catalog.Access access, CredentialBroker.Host host) {
-      return new StoredIcebergTable(new CatalogTable(catalog, table, StorageSetup.of(storageOptions.get(), IcebergConfig.builder().build(), host)));
+      return new StoredIcebergTable(
+          new CatalogTable(
+              catalog,
+              table,
+              StorageSetup.of(storageOptions.get(), IcebergConfig.builder().build(), host)));
     }
 
     public TableWrite write(WriteContext context, IcebergWriteOptions options) {
-      return new IcebergWrite(new CatalogTable(catalog, table, StorageSetup.of(storageOptions.get(), options.config(), context::startActor)), options, context.writeUuid());
+      return new IcebergWrite(
+          new CatalogTable(
+              catalog,
+              table,
+              StorageSetup.of(storageOptions.get(), options.config(), context::startActor)),
+          options,
+          context.writeUuid());
     }
 
     @Override

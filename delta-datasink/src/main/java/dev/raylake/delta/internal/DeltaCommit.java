@@ -1,14 +1,12 @@
 package dev.raylake.delta.internal;
 
-import dev.raylake.files.internal.change.Changes;
-import java.util.Set;
-
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.raylake.api.Cursor;
 import dev.raylake.api.SaveMode;
 import dev.raylake.delta.DeltaWriteOptions;
+import dev.raylake.files.internal.change.Changes;
 import dev.raylake.files.internal.model.Column;
 import dev.raylake.files.internal.model.Cursors;
 import dev.raylake.files.internal.write.HiveLayout;
@@ -38,6 +36,7 @@ import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -50,7 +49,8 @@ record DeltaCommit(
     DeltaLog log,
     DeltaTarget target,
     DeltaWriteOptions options,
-    List<Column> schema, Changes changes) {
+    List<Column> schema,
+    Changes changes) {
   private static final Logger LOG = LoggerFactory.getLogger(DeltaCommit.class);
 
   /** Returns normally only if the commit landed. Otherwise the committer's state tells why not. */
@@ -102,7 +102,8 @@ record DeltaCommit(
                                 file.toRemoveFileRow(changesData(), Optional.of(now))));
                 Cursor<Row> adds =
                     Cursors.map(
-                        Cursor.of(changes.added()), (WrittenFile file) -> add(file, partitionBy, stats, now));
+                        Cursor.of(changes.added()),
+                        (WrittenFile file) -> add(file, partitionBy, stats, now));
                 return new Rows(
                     Cursors.flatMap(Cursor.of(List.of(removes, adds)), (Cursor<Row> part) -> part));
               }
@@ -132,22 +133,31 @@ record DeltaCommit(
   private Cursor<AddFile> removed() {
     boolean all = changes.operation() == Changes.Operation.OVERWRITE;
     Set<String> keys = changes.removedKeys();
-    return target.snapshot().isEmpty() || (!all && keys.isEmpty()) ? () -> null : Cursors.map(log.files(target.snapshot().get(), false), file -> all || keys.contains(AddAction.of(file).key()) ? file : null);
+    return target.snapshot().isEmpty() || (!all && keys.isEmpty())
+        ? () -> null
+        : Cursors.map(
+            log.files(target.snapshot().get(), false),
+            file -> all || keys.contains(AddAction.of(file).key()) ? file : null);
   }
 
   private ObjectNode commitInfo(List<String> partitionBy) {
     List<WrittenFile> files = changes.added();
     boolean appends = changes.operation() == Changes.Operation.APPEND;
-    String operation = switch (changes.operation()) {
-      case UPSERT -> "MERGE";
-      case DELETE, OPTIMIZE -> changes.operation().name();
-      default -> "WRITE";
-    };
+    String operation =
+        switch (changes.operation()) {
+          case UPSERT -> "MERGE";
+          case DELETE, OPTIMIZE -> changes.operation().name();
+          default -> "WRITE";
+        };
     ObjectNode info = DeltaLog.JSON.createObjectNode();
     options.commitMetadata().forEach(info::put);
-    info.put("operation", operation).put("engineInfo", DeltaTarget.ENGINE).put("isBlindAppend", appends);
+    info.put("operation", operation)
+        .put("engineInfo", DeltaTarget.ENGINE)
+        .put("isBlindAppend", appends);
     target.snapshot().ifPresent(read -> info.put("readVersion", read.getVersion()));
-    ObjectNode parameters = info.putObject("operationParameters").put("partitionBy", DeltaLog.JSON.valueToTree(partitionBy).toString());
+    ObjectNode parameters =
+        info.putObject("operationParameters")
+            .put("partitionBy", DeltaLog.JSON.valueToTree(partitionBy).toString());
     changes.parameters().forEach(parameters::put);
     if (operation.equals("WRITE")) {
       parameters.put("mode", appends ? "Append" : "Overwrite");
@@ -192,7 +202,8 @@ record DeltaCommit(
             file.size(),
             "modificationTime",
             now,
-            "dataChange", changesData(),
+            "dataChange",
+            changesData(),
             "stats",
             stats.toJson(file))
         .forEach((name, value) -> fields.put(AddFile.FULL_SCHEMA.indexOf(name), value));

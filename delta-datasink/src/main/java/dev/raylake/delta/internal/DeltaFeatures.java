@@ -64,13 +64,21 @@ final class DeltaFeatures {
   }
 
   static void requireRowsMovable(DeltaLog log, Map<String, String> properties) {
-    refuseIf(isOn(properties, "delta.enableRowTracking"), log, "rowTracking", "Raylake would give new ids to the rows that it rewrites");
+    refuseIf(
+        isOn(properties, "delta.enableRowTracking"),
+        log,
+        "rowTracking",
+        "Raylake would give new ids to the rows that it rewrites");
   }
 
   /** Refuses a table with a feature that may need files of which Raylake does not know. */
   static void requireUnderstood(DeltaLog log, Protocol protocol) {
     log.kernel(() -> protocol.getImplicitlyAndExplicitlySupportedFeatures());
-    refuseIf(TableFeatures.isCatalogManagedSupported(protocol), log, "catalogManaged", "only its catalog knows all its commits");
+    refuseIf(
+        TableFeatures.isCatalogManagedSupported(protocol),
+        log,
+        "catalogManaged",
+        "only its catalog knows all its commits");
   }
 
   static void requireSchemaChangeable(

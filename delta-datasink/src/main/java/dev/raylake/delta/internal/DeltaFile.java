@@ -1,34 +1,35 @@
 package dev.raylake.delta.internal;
 
-import java.util.ArrayList;
-import java.math.BigInteger;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.raylake.api.InvalidInputException;
 import dev.raylake.files.internal.model.Bytes;
 import dev.raylake.files.internal.model.Column;
 import dev.raylake.files.internal.model.ColumnStats;
-import dev.raylake.files.internal.read.Constant;
 import dev.raylake.files.internal.model.DataType;
-import dev.raylake.files.internal.scan.Deletes;
-import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
-import dev.raylake.api.InvalidInputException;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.raylake.files.internal.model.Kind;
-import java.util.List;
+import dev.raylake.files.internal.model.ScalarText;
+import dev.raylake.files.internal.model.Scalars;
+import dev.raylake.files.internal.read.Constant;
+import dev.raylake.files.internal.scan.Deletes;
 import dev.raylake.files.internal.scan.ListedFile;
+import dev.raylake.files.internal.scan.TableFile;
 import dev.raylake.storage.internal.Location;
-import com.fasterxml.jackson.databind.node.MissingNode;
-import org.jspecify.annotations.Nullable;
+import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
-import dev.raylake.files.internal.model.ScalarText;
-import dev.raylake.files.internal.model.Scalars;
-import dev.raylake.files.internal.scan.TableFile;
+import org.jspecify.annotations.Nullable;
 
 /** A data file of a Delta table, seen through the table's metadata. Not thread-safe. */
 final class DeltaFile implements ListedFile {
   /** From this length on, a string maximum may be a mere prefix of the greatest value. */
   private static final int SHORTEST_CUT = 32;
+
   /** Some writers log decimals as doubles, which are exact only below this. */
   private static final BigInteger EXACT_IN_DOUBLE = BigInteger.TEN.pow(15);
 
@@ -100,10 +101,29 @@ final class DeltaFile implements ListedFile {
   }
 
   @Nullable Object partitionValue(Column column) {
-    String text = action.partition().containsKey(column.physicalName()) ? action.partition().get(column.physicalName())
-        : action.partition().keySet().stream().filter(column.physicalName()::equalsIgnoreCase).findFirst().map(action.partition()::get).orElse(null);
-    return text == null || text.isEmpty() ? null : ScalarText.parse(column.type(), text)
-        .orElseThrow(() -> new InvalidInputException("The log gives " + action.decodedPath() + " the value '" + text + "' in partition column '" + column.name() + "', which is not a " + column.type() + "."));
+    String text =
+        action.partition().containsKey(column.physicalName())
+            ? action.partition().get(column.physicalName())
+            : action.partition().keySet().stream()
+                .filter(column.physicalName()::equalsIgnoreCase)
+                .findFirst()
+                .map(action.partition()::get)
+                .orElse(null);
+    return text == null || text.isEmpty()
+        ? null
+        : ScalarText.parse(column.type(), text)
+            .orElseThrow(
+                () ->
+                    new InvalidInputException(
+                        "The log gives "
+                            + action.decodedPath()
+                            + " the value '"
+                            + text
+                            + "' in partition column '"
+                            + column.name()
+                            + "', which is not a "
+                            + column.type()
+                            + "."));
   }
 
   @Nullable Long nullCount(Column column) {
@@ -113,10 +133,18 @@ final class DeltaFile implements ListedFile {
 
   @Override
   public @Nullable ColumnStats of(Column column) {
-    if (scan.partitionColumns().stream().anyMatch(partition -> partition.name().equals(column.name()))) {
+    if (scan.partitionColumns().stream()
+        .anyMatch(partition -> partition.name().equals(column.name()))) {
       return new Constant(column, partitionValue(column)).stats();
     }
-    return column.kind().isNested() ? null : ColumnStats.partial(storedRows(), nullCount(column), column.kind().isFloating(), bound(column, false), bound(column, true));
+    return column.kind().isNested()
+        ? null
+        : ColumnStats.partial(
+            storedRows(),
+            nullCount(column),
+            column.kind().isFloating(),
+            bound(column, false),
+            bound(column, true));
   }
 
   /** Returns a bound that holds whoever wrote it, or null. */
@@ -127,13 +155,26 @@ final class DeltaFile implements ListedFile {
       return null;
     }
     // Some writers put a zone on timestamps that have none.
-    Object scalar = ScalarText.parse(kind.isTimestamp() ? DataType.of(Kind.TIMESTAMP) : column.type(), node.asText()).orElse(null);
-    if (scalar == null || (kind == Kind.DECIMAL && Scalars.toDecimal(column.type(), scalar).unscaledValue().abs().compareTo(EXACT_IN_DOUBLE) >= 0)) {
+    Object scalar =
+        ScalarText.parse(
+                kind.isTimestamp() ? DataType.of(Kind.TIMESTAMP) : column.type(), node.asText())
+            .orElse(null);
+    if (scalar == null
+        || (kind == Kind.DECIMAL
+            && Scalars.toDecimal(column.type(), scalar)
+                    .unscaledValue()
+                    .abs()
+                    .compareTo(EXACT_IN_DOUBLE)
+                >= 0)) {
       return null;
     } else if (upper && kind.isTimestamp()) {
       return (Long) scalar + 999;
-    } else if (upper && kind == Kind.STRING && (node.asText().length() >= SHORTEST_CUT || scan.cutsStringsEarly())) {
-      return new ColumnStats(1, 0, 0, null, Bytes.of(node.asText() + " "), 0).truncated(kind, node.asText().codePointCount(0, node.asText().length())).max();
+    } else if (upper
+        && kind == Kind.STRING
+        && (node.asText().length() >= SHORTEST_CUT || scan.cutsStringsEarly())) {
+      return new ColumnStats(1, 0, 0, null, Bytes.of(node.asText() + " "), 0)
+          .truncated(kind, node.asText().codePointCount(0, node.asText().length()))
+          .max();
     }
     return scalar;
   }
@@ -142,8 +183,21 @@ final class DeltaFile implements ListedFile {
   public TableFile toRead() {
     Location root = scan.log().root();
     DeletionVectorDescriptor vector = action.vector();
-    List<Deletes> deletes = vector == null ? List.of()
-        : List.of(vector.isInline() ? new Deletes.InlineVector(new Bytes(vector.inlineData())) : new Deletes.StoredVector(action.vectorLocation(root).orElseThrow(), vector.getOffset().orElse(0)));
-    return new TableFile(action.location(root), size(), scan.partitionColumns().stream().map(column -> new Constant(column, partitionValue(column))).toList(), true, deletes);
+    List<Deletes> deletes =
+        vector == null
+            ? List.of()
+            : List.of(
+                vector.isInline()
+                    ? new Deletes.InlineVector(new Bytes(vector.inlineData()))
+                    : new Deletes.StoredVector(
+                        action.vectorLocation(root).orElseThrow(), vector.getOffset().orElse(0)));
+    return new TableFile(
+        action.location(root),
+        size(),
+        scan.partitionColumns().stream()
+            .map(column -> new Constant(column, partitionValue(column)))
+            .toList(),
+        true,
+        deletes);
   }
 }

@@ -1,11 +1,5 @@
 package dev.raylake.delta.internal;
 
-import java.util.function.Consumer;
-import dev.raylake.storage.internal.FileInfo;
-import java.util.NavigableMap;
-import dev.raylake.storage.internal.Retry;
-import java.util.TreeMap;
-
 import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -17,8 +11,10 @@ import dev.raylake.api.Cursor;
 import dev.raylake.api.InvalidInputException;
 import dev.raylake.api.RaylakeException;
 import dev.raylake.files.internal.model.Cursors;
+import dev.raylake.storage.internal.FileInfo;
 import dev.raylake.storage.internal.Location;
 import dev.raylake.storage.internal.RangeStream;
+import dev.raylake.storage.internal.Retry;
 import dev.raylake.storage.internal.Storage;
 import dev.raylake.storage.internal.StorageErrors;
 import io.delta.kernel.TableManager;
@@ -35,8 +31,11 @@ import io.delta.kernel.utils.CloseableIterator;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Locale;
+import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
@@ -90,21 +89,30 @@ public final class DeltaLog {
                 Utils.intoRows(
                     ((ScanImpl) snapshot.getScanBuilder().build())
                         .getScanFiles(engine, withStats)));
-    return Cursors.map(cursor(rows), row -> new AddFile(row.getStruct(InternalScanFileUtils.ADD_FILE_ORDINAL)));
+    return Cursors.map(
+        cursor(rows), row -> new AddFile(row.getStruct(InternalScanFileUtils.ADD_FILE_ORDINAL)));
   }
 
   Cursor<Row> cursor(CloseableIterator<Row> rows) {
-    return Cursors.onClose(() -> kernel(() -> rows.hasNext() ? Optional.of(rows.next()) : Optional.<Row>empty()).orElse(null), () -> Utils.closeCloseablesSilently(rows));
+    return Cursors.onClose(
+        () ->
+            kernel(() -> rows.hasNext() ? Optional.of(rows.next()) : Optional.<Row>empty())
+                .orElse(null),
+        () -> Utils.closeCloseablesSilently(rows));
   }
 
   SnapshotImpl require() {
-    return latest().orElseThrow(() -> new InvalidInputException("There is no Delta table at " + root + "."));
+    return latest()
+        .orElseThrow(() -> new InvalidInputException("There is no Delta table at " + root + "."));
   }
 
   /** Returns the commit files from a version on. */
   NavigableMap<Long, FileInfo> commitsFrom(long version) {
     NavigableMap<Long, FileInfo> commits = new TreeMap<>();
-    for (FileInfo file : reading(version, () -> storage.listFrom(commitFile(version).parent(), commitFile(version).name()))) {
+    for (FileInfo file :
+        reading(
+            version,
+            () -> storage.listFrom(commitFile(version).parent(), commitFile(version).name()))) {
       if (file.location().name().matches("\\d{20}\\.json")) {
         commits.put(Long.parseLong(file.location().name().substring(0, 20)), file);
       }
@@ -113,10 +121,15 @@ public final class DeltaLog {
   }
 
   void forEachAction(long version, Consumer<JsonNode> action) {
-    reading(version, () -> findAction(version, each -> {
-      action.accept(each);
-      return false;
-    }));
+    reading(
+        version,
+        () ->
+            findAction(
+                version,
+                each -> {
+                  action.accept(each);
+                  return false;
+                }));
   }
 
   <T> T reading(long version, Retry.Call<T> call) {

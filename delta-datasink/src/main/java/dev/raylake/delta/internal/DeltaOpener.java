@@ -1,33 +1,38 @@
 package dev.raylake.delta.internal;
 
+import dev.raylake.api.RaylakeException;
 import dev.raylake.catalog.Catalog;
 import dev.raylake.catalog.internal.CatalogEntry;
 import dev.raylake.delta.DeltaWriteOptions;
-import dev.raylake.storage.internal.Location;
-import io.delta.kernel.internal.actions.Metadata;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.raylake.api.RaylakeException;
-import dev.raylake.storage.internal.StorageSetup;
 import dev.raylake.files.internal.change.StoredTable;
 import dev.raylake.files.internal.write.TableWrite;
+import dev.raylake.storage.internal.Location;
+import dev.raylake.storage.internal.StorageSetup;
+import io.delta.kernel.internal.actions.Metadata;
+import java.util.Optional;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** Finds a Delta table by its location, or by its name in a catalog. */
 public record DeltaOpener(String table, Optional<Catalog> catalog, StorageSetup setup) {
 
   public StoredTable open(Catalog.Access access) {
-    return new StoredDeltaTable(catalog.map(known -> log(entry(known, access, null).open(setup))).orElseGet(this::logAtLocation));
+    return new StoredDeltaTable(
+        catalog
+            .map(known -> log(entry(known, access, null).open(setup)))
+            .orElseGet(this::logAtLocation));
   }
 
   public TableWrite write(DeltaWriteOptions options, UUID write) {
     if (catalog.isEmpty()) {
       return new DeltaWrite(logAtLocation(), options, write, () -> {});
     }
-    CatalogEntry entry = entry(catalog.get(), Catalog.Access.WRITE, options.location().orElse(null));
+    CatalogEntry entry =
+        entry(catalog.get(), Catalog.Access.WRITE, options.location().orElse(null));
     CatalogEntry.Opened opened = entry.open(setup);
     DeltaLog log = log(opened);
-    return new DeltaWrite(log, options, write, opened.registered() ? () -> {} : () -> register(entry, log));
+    return new DeltaWrite(
+        log, options, write, opened.registered() ? () -> {} : () -> register(entry, log));
   }
 
   private void register(CatalogEntry entry, DeltaLog log) {
@@ -35,7 +40,15 @@ public record DeltaOpener(String table, Optional<Catalog> catalog, StorageSetup 
       Metadata metadata = log.require().getMetadata();
       entry.register(metadata.getSchemaString(), DeltaSchemas.partitionColumns(metadata));
     } catch (RaylakeException e) {
-      throw new RaylakeException("The rows are committed at " + log.root() + ", but " + table + " could not be registered. " + e.getMessage() + " To register it without writing them twice, run the write again in mode ignore.", e);
+      throw new RaylakeException(
+          "The rows are committed at "
+              + log.root()
+              + ", but "
+              + table
+              + " could not be registered. "
+              + e.getMessage()
+              + " To register it without writing them twice, run the write again in mode ignore.",
+          e);
     }
   }
 

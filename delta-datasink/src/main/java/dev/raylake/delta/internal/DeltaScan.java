@@ -1,34 +1,48 @@
 package dev.raylake.delta.internal;
 
-import io.delta.kernel.utils.CloseableIterator;
-import java.util.Collections;
-import dev.raylake.files.internal.model.Column;
-import io.delta.kernel.internal.util.ColumnMapping;
-import dev.raylake.files.internal.scan.ColumnMatcher;
 import dev.raylake.api.Cursor;
+import dev.raylake.files.internal.model.Column;
 import dev.raylake.files.internal.model.Cursors;
-import java.util.List;
+import dev.raylake.files.internal.scan.ColumnMatcher;
 import dev.raylake.files.internal.scan.ListedFile;
-import java.util.Map;
-import io.delta.kernel.internal.actions.Metadata;
-import java.util.OptionalLong;
-import io.delta.kernel.internal.actions.RemoveFile;
-import io.delta.kernel.data.Row;
-import io.delta.kernel.internal.actions.SingleAction;
-import io.delta.kernel.internal.SnapshotImpl;
 import dev.raylake.files.internal.scan.TableReader;
 import dev.raylake.files.internal.scan.TableScan;
-import java.util.TreeMap;
+import io.delta.kernel.data.Row;
+import io.delta.kernel.internal.SnapshotImpl;
+import io.delta.kernel.internal.actions.Metadata;
+import io.delta.kernel.internal.actions.RemoveFile;
+import io.delta.kernel.internal.actions.SingleAction;
+import io.delta.kernel.internal.util.ColumnMapping;
 import io.delta.kernel.internal.util.Utils;
+import io.delta.kernel.utils.CloseableIterator;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.TreeMap;
 
 /** The rows of a Delta table at one version. */
-public record DeltaScan(DeltaLog log, SnapshotImpl snapshot, List<Column> columns, List<Column> partitionColumns, boolean hasWidenedTypes, boolean cutsStringsEarly) implements TableScan {
+public record DeltaScan(
+    DeltaLog log,
+    SnapshotImpl snapshot,
+    List<Column> columns,
+    List<Column> partitionColumns,
+    boolean hasWidenedTypes,
+    boolean cutsStringsEarly)
+    implements TableScan {
 
   static DeltaScan of(DeltaLog log, SnapshotImpl snapshot) {
     Metadata metadata = snapshot.getMetadata();
     List<Column> columns = DeltaSchemas.columns(metadata);
-    return new DeltaScan(log, snapshot, columns, DeltaSchemas.partitionColumns(metadata).stream().map(name -> columns.get(Column.require(columns, name, "Partition column"))).toList(),
-        metadata.getSchemaString().contains("delta.typeChanges"), metadata.getConfiguration().containsKey("delta.dataSkippingStringPrefixLength"));
+    return new DeltaScan(
+        log,
+        snapshot,
+        columns,
+        DeltaSchemas.partitionColumns(metadata).stream()
+            .map(name -> columns.get(Column.require(columns, name, "Partition column")))
+            .toList(),
+        metadata.getSchemaString().contains("delta.typeChanges"),
+        metadata.getConfiguration().containsKey("delta.dataSkippingStringPrefixLength"));
   }
 
   public long version() {
@@ -40,7 +54,9 @@ public record DeltaScan(DeltaLog log, SnapshotImpl snapshot, List<Column> column
   }
 
   public OptionalLong lastTransactionVersion(String application) {
-    return log.kernel(() -> snapshot.getLatestTransactionVersion(log.engine(), application)).map(OptionalLong::of).orElse(OptionalLong.empty());
+    return log.kernel(() -> snapshot.getLatestTransactionVersion(log.engine(), application))
+        .map(OptionalLong::of)
+        .orElse(OptionalLong.empty());
   }
 
   @Override
@@ -51,13 +67,17 @@ public record DeltaScan(DeltaLog log, SnapshotImpl snapshot, List<Column> column
   @Override
   public TableReader reader(List<Column> wanted) {
     boolean byId = "id".equalsIgnoreCase(properties().get(ColumnMapping.COLUMN_MAPPING_MODE_KEY));
-    return new TableReader(log.storage(), wanted, byId ? ColumnMatcher.byId(Map.of()) : ColumnMatcher.BY_NAME);
+    return new TableReader(
+        log.storage(), wanted, byId ? ColumnMatcher.byId(Map.of()) : ColumnMatcher.BY_NAME);
   }
 
   /** Streams the remove actions that the table still remembers. */
   Cursor<AddAction> tombstones() {
-    CloseableIterator<Row> rows = log.kernel(() -> Utils.intoRows(snapshot.getCreateCheckpointIterator(log.engine())));
+    CloseableIterator<Row> rows =
+        log.kernel(() -> Utils.intoRows(snapshot.getCreateCheckpointIterator(log.engine())));
     int remove = SingleAction.CHECKPOINT_SCHEMA.indexOf("remove");
-    return Cursors.map(log.cursor(rows), row -> row.isNullAt(remove) ? null : AddAction.of(new RemoveFile(row.getStruct(remove))));
+    return Cursors.map(
+        log.cursor(rows),
+        row -> row.isNullAt(remove) ? null : AddAction.of(new RemoveFile(row.getStruct(remove))));
   }
 }

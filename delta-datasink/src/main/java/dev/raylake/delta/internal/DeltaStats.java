@@ -1,7 +1,5 @@
 package dev.raylake.delta.internal;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -31,6 +29,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -98,7 +97,8 @@ final class DeltaStats {
     ObjectNode max = json.putObject("maxValues");
     ObjectNode nulls = json.putObject("nullCount");
     AtomicBoolean complete = new AtomicBoolean(true);
-    file.forEachField((path, whole) -> {
+    file.forEachField(
+        (path, whole) -> {
           List<String> names = physical(path);
           if (indexed.contains(names)) {
             DataType type = path.get(path.size() - 1).type();
@@ -110,12 +110,13 @@ final class DeltaStats {
             if (low != null && high != null) {
               put(min, names, low);
               put(max, names, high);
-        } else if (stats.nulls() < stats.values() && !type.kind().isBinary()) {
-          complete.set(false);
-        }
-      }
-    });
-    // The PyArrow reader of delta-rs skips a file that has bounds, but none for the filter's column.
+            } else if (stats.nulls() < stats.values() && !type.kind().isBinary()) {
+              complete.set(false);
+            }
+          }
+        });
+    // The PyArrow reader of delta-rs skips a file that has bounds, but none for the filter's
+    // column.
     if (!complete.get()) {
       json.remove(List.of("minValues", "maxValues"));
     }

@@ -1,10 +1,9 @@
 package dev.raylake.delta.internal;
 
-import dev.raylake.files.internal.change.Changes;
-
 import dev.raylake.api.InvalidInputException;
 import dev.raylake.api.SchemaMode;
 import dev.raylake.delta.DeltaWriteOptions;
+import dev.raylake.files.internal.change.Changes;
 import dev.raylake.files.internal.model.Column;
 import dev.raylake.files.internal.schema.SchemaRules;
 import dev.raylake.files.internal.write.FilePlan;

@@ -1,28 +1,17 @@
 package dev.raylake.delta.internal;
 
-import dev.raylake.files.internal.change.Changes;
-import dev.raylake.api.RaylakeException;
-import dev.raylake.storage.internal.Retry;
-import dev.raylake.files.internal.scan.TableScan;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.raylake.api.CommitConflictException;
 import dev.raylake.api.CommitUnknownException;
 import dev.raylake.api.InvalidInputException;
 import dev.raylake.api.SaveMode;
-import dev.raylake.api.SchemaMode;
 import dev.raylake.delta.DeltaWriteOptions;
+import dev.raylake.files.internal.change.Changes;
 import dev.raylake.files.internal.model.Column;
-import dev.raylake.files.internal.schema.SchemaRules;
+import dev.raylake.files.internal.scan.TableScan;
 import dev.raylake.files.internal.write.FilePlan;
-import dev.raylake.files.internal.write.HiveLayout;
 import dev.raylake.files.internal.write.TableWrite;
-import dev.raylake.files.internal.write.WrittenFile;
 import dev.raylake.storage.internal.Backoff;
-import dev.raylake.storage.internal.StorageErrors;
 import io.delta.kernel.internal.SnapshotImpl;
-import io.delta.kernel.internal.actions.Metadata;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -34,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** One write to a Delta table: what it may do, and how it lands among other writers' commits. */
 public final class DeltaWrite implements TableWrite {
   private static final int MAX_LOST_RACES = 1000;
-  
+
   private static final Set<String> RESERVED_METADATA =
       Set.of(
           "timestamp",
@@ -62,7 +51,12 @@ public final class DeltaWrite implements TableWrite {
     this(log, log.latest(), options, write, whenThere);
   }
 
-  public DeltaWrite(DeltaLog log, Optional<SnapshotImpl> read, DeltaWriteOptions options, UUID write, Runnable whenThere) {
+  public DeltaWrite(
+      DeltaLog log,
+      Optional<SnapshotImpl> read,
+      DeltaWriteOptions options,
+      UUID write,
+      Runnable whenThere) {
     this.whenThere = whenThere;
     this.log = log;
     this.options = options;
@@ -79,7 +73,9 @@ public final class DeltaWrite implements TableWrite {
 
   @Override
   public Optional<Outcome> alreadyDone() {
-    Optional<Outcome> done = read.filter(this::makesNeedless).map(snapshot -> new Outcome(false, OptionalLong.of(snapshot.getVersion())));
+    Optional<Outcome> done =
+        read.filter(this::makesNeedless)
+            .map(snapshot -> new Outcome(false, OptionalLong.of(snapshot.getVersion())));
     done.ifPresent(outcome -> whenThere.run());
     return done;
   }
@@ -105,13 +101,13 @@ public final class DeltaWrite implements TableWrite {
                 + " already exists, and the mode is error. Use mode append or overwrite.");
       }
       planned = new DeltaTarget(log, read, options, write);
-      }
+    }
     return planned;
   }
 
   @Override
   public void requireAllowed(Changes.Operation operation) {
-    if (read.isEmpty() && (operation == Changes.Operation.DELETE || operation == Changes.Operation.OPTIMIZE)) {
+    if (read.isEmpty() && operation.needsTable()) {
       throw new InvalidInputException("There is no Delta table at " + log.root() + ".");
     }
     target().requireAllowed(operation);
@@ -146,7 +142,8 @@ public final class DeltaWrite implements TableWrite {
     }
     List<Column> schema = changes.schema().isEmpty() ? target.columns() : changes.schema();
     if (schema.isEmpty()) {
-      throw new InvalidInputException("Cannot create " + log.root() + ": the data has no rows, and its schema is unknown.");
+      throw new InvalidInputException(
+          "Cannot create " + log.root() + ": the data has no rows, and its schema is unknown.");
     }
     for (int lost = 1; lost <= MAX_LOST_RACES; lost++) {
       committer.startVersion();
@@ -162,7 +159,12 @@ public final class DeltaWrite implements TableWrite {
       target = conflicts.rebase(schema, options, write);
       schema = conflicts.rebaseSchema(target, schema);
     }
-    throw new CommitConflictException("Other writers committed to " + log.root() + " first, " + MAX_LOST_RACES + " times in a row. Nothing was written.");
+    throw new CommitConflictException(
+        "Other writers committed to "
+            + log.root()
+            + " first, "
+            + MAX_LOST_RACES
+            + " times in a row. Nothing was written.");
   }
 
   /** Returns false if another writer has the version. Storage has done all the retrying. */
@@ -173,7 +175,15 @@ public final class DeltaWrite implements TableWrite {
       if (committer.state() == LogCommitter.State.NOT_SENT) {
         throw log.translate(e);
       } else if (committer.state() == LogCommitter.State.IN_DOUBT) {
-        throw new CommitUnknownException("It is unknown whether version " + (commit.target().version() + 1) + " was committed. " + log.translate(e).getMessage() + " No file was deleted. Look for txnId " + write + " in the table's history.", e);
+        throw new CommitUnknownException(
+            "It is unknown whether version "
+                + (commit.target().version() + 1)
+                + " was committed. "
+                + log.translate(e).getMessage()
+                + " No file was deleted. Look for txnId "
+                + write
+                + " in the table's history.",
+            e);
       }
     }
     return committer.state() == LogCommitter.State.LANDED;

@@ -1,7 +1,5 @@
 package dev.raylake.delta.internal;
 
-import java.nio.file.AccessDeniedException;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -20,6 +18,7 @@ import io.delta.kernel.utils.FileStatus;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.AccessDeniedException;
 import java.util.UUID;
 
 /** Publishes the commit files of one write, and finds out what happened when an answer is lost. */
@@ -51,7 +50,7 @@ final class LogCommitter implements Committer {
   /** Starts an attempt with this commitInfo, in place of Kernel's, which has no mode or metrics. */
   void prepare(ObjectNode commitInfo) {
     info = commitInfo;
-    }
+  }
 
   /** Forgets the race for the version before. */
   void startVersion() {
@@ -88,7 +87,10 @@ final class LogCommitter implements Committer {
     } catch (IOException e) {
       // Even "already exists" may be the answer to a client's own retry of our request.
       if (state == State.IN_DOUBT) {
-        state = e instanceof AccessDeniedException && !log.root().isLocal() ? State.NOT_SENT : lookUp(version);
+        state =
+            e instanceof AccessDeniedException && !log.root().isLocal()
+                ? State.NOT_SENT
+                : lookUp(version);
       }
       if (state != State.LANDED) {
         throw new CommitFailedException(false, state == State.LOST, "The commit did not land", e);

@@ -1,12 +1,12 @@
 package dev.raylake.delta.internal;
 
+import io.delta.kernel.TableManager;
+import io.delta.kernel.internal.SnapshotImpl;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
-import io.delta.kernel.internal.SnapshotImpl;
-import io.delta.kernel.TableManager;
 
 /** What the commits after a version did. Making it reads only those. */
 public final class LogTail {
@@ -21,17 +21,33 @@ public final class LogTail {
     // A gap means that commits were cleaned up behind a checkpoint.
     redefined = !versions.isEmpty() && versions.last() != from.version() + versions.size();
     for (long version : redefined ? Set.<Long>of() : versions) {
-      log.forEachAction(version, action -> {
-        redefined |= action.has("metaData") || action.has("protocol");
-        if (withFiles && (action.has("add") || action.has("remove"))) {
-          AddAction file = AddAction.of(action.has("add") ? action.get("add") : action.get("remove"));
-          files.put(file.key(), action.has("add") ? Optional.of(file) : Optional.empty());
-        }
-      });
+      log.forEachAction(
+          version,
+          action -> {
+            redefined |= action.has("metaData") || action.has("protocol");
+            if (withFiles && (action.has("add") || action.has("remove"))) {
+              AddAction file =
+                  AddAction.of(action.has("add") ? action.get("add") : action.get("remove"));
+              files.put(file.key(), action.has("add") ? Optional.of(file) : Optional.empty());
+            }
+          });
     }
     SnapshotImpl before = from.snapshot();
-    latest = versions.isEmpty() ? from : DeltaScan.of(log, redefined ? log.require()
-        : log.kernel(() -> (SnapshotImpl) TableManager.loadSnapshot(KernelFiles.ROOT).atVersion(versions.last()).withProtocolAndMetadata(before.getProtocol(), before.getMetadata()).build(log.engine())));
+    latest =
+        versions.isEmpty()
+            ? from
+            : DeltaScan.of(
+                log,
+                redefined
+                    ? log.require()
+                    : log.kernel(
+                        () ->
+                            (SnapshotImpl)
+                                TableManager.loadSnapshot(KernelFiles.ROOT)
+                                    .atVersion(versions.last())
+                                    .withProtocolAndMetadata(
+                                        before.getProtocol(), before.getMetadata())
+                                    .build(log.engine())));
   }
 
   public DeltaScan latest() {

@@ -1,32 +1,32 @@
 package dev.raylake.delta.internal;
 
-import java.util.ArrayList;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.raylake.api.InvalidInputException;
+import dev.raylake.api.TableCommit;
+import dev.raylake.api.TableDescription;
+import dev.raylake.api.TableVersion;
+import dev.raylake.api.VacuumOptions;
+import dev.raylake.api.VacuumSummary;
+import dev.raylake.files.internal.change.StoredTable;
+import dev.raylake.files.internal.change.Vacuum;
 import dev.raylake.files.internal.model.Column;
-import java.util.function.Consumer;
 import dev.raylake.files.internal.model.Cursors;
 import dev.raylake.files.internal.scan.Description;
-import dev.raylake.storage.internal.FileInfo;
 import dev.raylake.files.internal.scan.HistoryEntry;
+import dev.raylake.storage.internal.FileInfo;
+import io.delta.kernel.SnapshotBuilder;
+import io.delta.kernel.TableManager;
+import io.delta.kernel.internal.SnapshotImpl;
 import java.time.Instant;
-import dev.raylake.api.InvalidInputException;
-import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
-import io.delta.kernel.SnapshotBuilder;
-import io.delta.kernel.internal.SnapshotImpl;
-import dev.raylake.files.internal.change.StoredTable;
-import java.util.stream.Stream;
-import dev.raylake.api.TableCommit;
-import dev.raylake.api.TableDescription;
-import io.delta.kernel.TableManager;
-import dev.raylake.api.TableVersion;
 import java.util.TreeMap;
-import dev.raylake.files.internal.change.Vacuum;
-import dev.raylake.api.VacuumOptions;
-import dev.raylake.api.VacuumSummary;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Reads and cleans an existing Delta table. */
 public record StoredDeltaTable(DeltaLog log) implements StoredTable {
@@ -44,19 +44,45 @@ public record StoredDeltaTable(DeltaLog log) implements StoredTable {
     SnapshotImpl latest = log.require();
     long number = version.number().orElse(latest.getVersion());
     if (number < 0 || number > latest.getVersion()) {
-      throw new InvalidInputException("The Delta table " + log.root() + " has no version " + number + ". Its newest is " + latest.getVersion() + ".");
+      throw new InvalidInputException(
+          "The Delta table "
+              + log.root()
+              + " has no version "
+              + number
+              + ". Its newest is "
+              + latest.getVersion()
+              + ".");
     }
     SnapshotBuilder builder = TableManager.loadSnapshot(KernelFiles.ROOT);
-    return DeltaScan.of(log, log.kernel(() -> {
-      Optional<Long> time = version.time().map(Instant::toEpochMilli).filter(millis -> millis < latest.getTimestamp(log.engine()));
-      return time.isEmpty() && number == latest.getVersion() ? latest : (SnapshotImpl) (time.isPresent() ? builder.atTimestamp(time.get(), latest) : builder.atVersion(number)).build(log.engine());
-    }));
+    return DeltaScan.of(
+        log,
+        log.kernel(
+            () -> {
+              Optional<Long> time =
+                  version
+                      .time()
+                      .map(Instant::toEpochMilli)
+                      .filter(millis -> millis < latest.getTimestamp(log.engine()));
+              return time.isEmpty() && number == latest.getVersion()
+                  ? latest
+                  : (SnapshotImpl)
+                      (time.isPresent()
+                              ? builder.atTimestamp(time.get(), latest)
+                              : builder.atVersion(number))
+                          .build(log.engine());
+            }));
   }
 
   @Override
   public TableDescription describe(TableVersion version) {
     DeltaScan scan = scan(version);
-    return new Description(log.root().toString(), OptionalLong.of(scan.version()), scan.columns(), Column.names(scan.partitionColumns()), scan.properties(), Description.Totals.of(scan));
+    return new Description(
+        log.root().toString(),
+        OptionalLong.of(scan.version()),
+        scan.columns(),
+        Column.names(scan.partitionColumns()),
+        scan.properties(),
+        Description.Totals.of(scan));
   }
 
   @Override
@@ -72,14 +98,21 @@ public record StoredDeltaTable(DeltaLog log) implements StoredTable {
       flatten("", info, details);
       details.keySet().removeAll(Set.of("operation", "timestamp", "inCommitTimestamp"));
       // This is the time that time travel goes by.
-      history.add(new HistoryEntry(commit.getKey(), Instant.ofEpochMilli(info.path("inCommitTimestamp").asLong(commit.getValue().modifiedMillis())), info.path("operation").asText(), details));
+      history.add(
+          new HistoryEntry(
+              commit.getKey(),
+              Instant.ofEpochMilli(
+                  info.path("inCommitTimestamp").asLong(commit.getValue().modifiedMillis())),
+              info.path("operation").asText(),
+              details));
     }
     return history;
   }
 
   private static void flatten(String path, JsonNode node, Map<String, String> into) {
     if (node.isObject()) {
-      node.properties().forEach(field -> flatten(Column.path(path, field.getKey()), field.getValue(), into));
+      node.properties()
+          .forEach(field -> flatten(Column.path(path, field.getKey()), field.getValue(), into));
     } else {
       into.put(path, node.isValueNode() ? node.asText() : node.toString());
     }
@@ -92,20 +125,34 @@ public record StoredDeltaTable(DeltaLog log) implements StoredTable {
     DeltaScan latest = scan(TableVersion.latest());
     DeltaFeatures.requireUnderstood(log, latest.snapshot().getProtocol());
     long cutoff = vacuum.cutoff().toEpochMilli();
-    Consumer<AddAction> keep = file -> {
-      vacuum.keep(file.decodedPath());
-      vacuum.keep(file.path());
-      file.vectorLocation(log.root()).ifPresent(vector -> vacuum.keep(vector.name()));
-    };
+    Consumer<AddAction> keep =
+        file -> {
+          vacuum.keep(file.decodedPath());
+          vacuum.keep(file.path());
+          file.vectorLocation(log.root()).ifPresent(vector -> vacuum.keep(vector.name()));
+        };
     Cursors.drain(log.files(latest.snapshot(), false), file -> keep.accept(AddAction.of(file)));
-    Cursors.drain(Cursors.map(latest.tombstones(), removed -> removed.modifiedMillis() > cutoff ? removed : null), keep);
+    Cursors.drain(
+        Cursors.map(
+            latest.tombstones(), removed -> removed.modifiedMillis() > cutoff ? removed : null),
+        keep);
     // Tombstones may expire sooner than the retention, and change files have none.
-    log.commitsFrom(0).forEach((version, file) -> {
-      if (file.modifiedMillis() > cutoff) {
-        log.forEachAction(version, action -> Stream.of("add", "remove", "cdc").filter(action::has).map(name -> AddAction.of(action.get(name))).forEach(keep));
-      }
-    });
+    log.commitsFrom(0)
+        .forEach(
+            (version, file) -> {
+              if (file.modifiedMillis() > cutoff) {
+                log.forEachAction(
+                    version,
+                    action ->
+                        Stream.of("add", "remove", "cdc")
+                            .filter(action::has)
+                            .map(name -> AddAction.of(action.get(name)))
+                            .forEach(keep));
+              }
+            });
     // Folders that start with an underscore or a dot are others', and so is UniForm's metadata.
-    return vacuum.run(path -> !path.matches("(?s)(?!_change_data/)[_.][^/=]*/.*|metadata/.*|.*\\.(avro|puffin)"), 0);
+    return vacuum.run(
+        path -> !path.matches("(?s)(?!_change_data/)[_.][^/=]*/.*|metadata/.*|.*\\.(avro|puffin)"),
+        0);
   }
 }

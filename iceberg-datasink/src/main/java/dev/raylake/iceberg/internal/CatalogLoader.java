@@ -1,52 +1,60 @@
 package dev.raylake.iceberg.internal;
 
-import dev.raylake.storage.internal.StorageSetup;
-
-import org.apache.iceberg.CatalogProperties;
-import org.apache.iceberg.CatalogUtil;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import dev.raylake.iceberg.IcebergCatalog;
-import dev.raylake.api.InvalidInputException;
-import org.apache.iceberg.jdbc.JdbcCatalog;
-import java.util.Locale;
-import java.util.Map;
-import java.util.regex.Matcher;
-import java.nio.file.NotDirectoryException;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import dev.raylake.storage.internal.PercentEncoding;
-import java.util.Set;
-import dev.raylake.storage.internal.Storage;
 import static java.util.Objects.requireNonNull;
 
+import dev.raylake.api.InvalidInputException;
+import dev.raylake.iceberg.IcebergCatalog;
+import dev.raylake.storage.internal.PercentEncoding;
+import dev.raylake.storage.internal.StorageSetup;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NotDirectoryException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.iceberg.CatalogProperties;
+import org.apache.iceberg.CatalogUtil;
 import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.jdbc.JdbcCatalog;
 
 /** Opens a catalog from Iceberg's properties or PyIceberg's. */
 final class CatalogLoader {
-  private static final Pattern SQLITE = Pattern.compile("sqlite(?:\\+\\w+)?:///(.+)", Pattern.DOTALL);
-  private static final Pattern SQL_SERVER = Pattern.compile("(\\w+)(?:\\+\\w+)?://(?:([^:@/]*)(?::([^@]*))?@)?(.+)");
+  private static final Pattern SQLITE =
+      Pattern.compile("sqlite(?:\\+\\w+)?:///(.+)", Pattern.DOTALL);
+  private static final Pattern SQL_SERVER =
+      Pattern.compile("(\\w+)(?:\\+\\w+)?://(?:([^:@/]*)(?::([^@]*))?@)?(.+)");
 
   private CatalogLoader() {}
 
   /** Returns the file of a catalog on SQLite. */
   static Optional<Path> sqliteFile(IcebergCatalog catalog) {
-    return Optional.of(SQLITE.matcher(catalog.properties().getOrDefault("uri", ""))).filter(Matcher::matches).map(uri -> Path.of(uri.group(1)).toAbsolutePath());
+    return Optional.of(SQLITE.matcher(catalog.properties().getOrDefault("uri", "")))
+        .filter(Matcher::matches)
+        .map(uri -> Path.of(uri.group(1)).toAbsolutePath());
   }
 
   static Catalog load(IcebergCatalog catalog, StorageSetup setup) throws IOException {
     Map<String, String> properties = new HashMap<>(catalog.properties());
     String uri = properties.getOrDefault("uri", "");
-    String type = properties.containsKey("catalog-impl") ? "custom" : properties.getOrDefault("type", uri.startsWith("http") ? "rest" : "sql").toLowerCase(Locale.ROOT);
+    String type =
+        properties.containsKey("catalog-impl")
+            ? "custom"
+            : properties
+                .getOrDefault("type", uri.startsWith("http") ? "rest" : "sql")
+                .toLowerCase(Locale.ROOT);
     if (type.equals("sql") || type.equals("jdbc")) {
       toJdbc(catalog, properties);
       JdbcCatalog jdbc = new JdbcCatalog(ignored -> new StorageFileIO(setup.storage()), null, true);
       jdbc.initialize(catalog.name(), properties);
       return jdbc;
     } else if (!Set.of("rest", "glue", "custom").contains(type)) {
-      throw new InvalidInputException(catalog + " has the type '" + type + "'. The types are rest, sql, jdbc, glue and unity.");
+      throw new InvalidInputException(
+          catalog + " has the type '" + type + "'. The types are rest, sql, jdbc, glue and unity.");
     }
     if (!type.equals("custom")) {
       properties.put("type", type);
@@ -63,14 +71,18 @@ final class CatalogLoader {
     try {
       return CatalogUtil.buildIcebergCatalog(catalog.name(), properties, null);
     } catch (IllegalArgumentException | NoClassDefFoundError e) {
-      if (type.equals("glue") && (e instanceof NoClassDefFoundError || e.getCause() instanceof NoSuchMethodException)) {
-        throw new InvalidInputException("The Glue catalog needs org.apache.iceberg:iceberg-aws and the AWS SDK's glue, sts, kms, dynamodb and lakeformation on the class path.", e);
+      if (type.equals("glue")
+          && (e instanceof NoClassDefFoundError || e.getCause() instanceof NoSuchMethodException)) {
+        throw new InvalidInputException(
+            "The Glue catalog needs org.apache.iceberg:iceberg-aws and the AWS SDK's glue, sts, kms, dynamodb and lakeformation on the class path.",
+            e);
       }
       throw e;
     }
   }
 
-  private static void toJdbc(IcebergCatalog catalog, Map<String, String> properties) throws IOException {
+  private static void toJdbc(IcebergCatalog catalog, Map<String, String> properties)
+      throws IOException {
     if (!properties.containsKey("uri") || !properties.containsKey("warehouse")) {
       throw new InvalidInputException(catalog + " needs the properties uri and warehouse.");
     }
@@ -88,8 +100,12 @@ final class CatalogLoader {
       properties.putIfAbsent("jdbc.busy_timeout", "60000");
     } else if (server.matches()) {
       properties.put("uri", "jdbc:" + server.group(1) + "://" + server.group(4));
-      Optional.ofNullable(server.group(2)).ifPresent(user -> properties.putIfAbsent("jdbc.user", PercentEncoding.decode(user)));
-      Optional.ofNullable(server.group(3)).ifPresent(password -> properties.putIfAbsent("jdbc.password", PercentEncoding.decode(password)));
+      Optional.ofNullable(server.group(2))
+          .ifPresent(user -> properties.putIfAbsent("jdbc.user", PercentEncoding.decode(user)));
+      Optional.ofNullable(server.group(3))
+          .ifPresent(
+              password ->
+                  properties.putIfAbsent("jdbc.password", PercentEncoding.decode(password)));
     }
   }
 }

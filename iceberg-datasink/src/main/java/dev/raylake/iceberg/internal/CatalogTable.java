@@ -1,64 +1,63 @@
 package dev.raylake.iceberg.internal;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.raylake.api.InvalidInputException;
+import dev.raylake.api.RaylakeException;
+import dev.raylake.catalog.internal.UnityClient;
+import dev.raylake.iceberg.IcebergCatalog;
+import dev.raylake.storage.internal.Retry;
+import dev.raylake.storage.internal.Secrets;
+import dev.raylake.storage.internal.Storage;
+import dev.raylake.storage.internal.StorageErrors;
 import dev.raylake.storage.internal.StorageOptions;
 import dev.raylake.storage.internal.StorageSetup;
-import dev.raylake.catalog.internal.UnityClient;
-
-import org.apache.iceberg.exceptions.AlreadyExistsException;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.util.Arrays;
-import org.apache.iceberg.exceptions.BadRequestException;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.BaseTransaction;
-import java.io.Closeable;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.SupportsNamespaces;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.AlreadyExistsException;
+import org.apache.iceberg.exceptions.BadRequestException;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
-import org.apache.iceberg.io.FileIO;
-import java.nio.file.Files;
 import org.apache.iceberg.exceptions.ForbiddenException;
-import java.io.IOException;
-import dev.raylake.iceberg.IcebergCatalog;
-import dev.raylake.iceberg.IcebergConfig;
-import dev.raylake.api.InvalidInputException;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.exceptions.NotAuthorizedException;
 import org.apache.iceberg.exceptions.NotFoundException;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
 import org.apache.iceberg.exceptions.RESTException;
-import dev.raylake.api.RaylakeException;
-import dev.raylake.storage.internal.Retry;
-import dev.raylake.storage.internal.Secrets;
 import org.apache.iceberg.exceptions.ServiceFailureException;
 import org.apache.iceberg.exceptions.ServiceUnavailableException;
-import dev.raylake.storage.internal.Storage;
-import dev.raylake.storage.internal.StorageErrors;
-import org.apache.iceberg.catalog.SupportsNamespaces;
-import org.apache.iceberg.catalog.TableIdentifier;
-import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.TableOperations;
-import java.util.function.UnaryOperator;
-import java.io.UncheckedIOException;
-import org.apache.iceberg.jdbc.UncheckedSQLException;
 import org.apache.iceberg.exceptions.ValidationException;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
-
-import org.apache.iceberg.Schema;
-import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.jdbc.UncheckedSQLException;
 import org.apache.iceberg.types.Types;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One name in an open catalog. All calls to the catalog pass here. Whoever opened it closes it. */
 public final class CatalogTable implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(CatalogTable.class);
 
-  private static final Schema ANY_SCHEMA = new Schema(Types.NestedField.optional(1, "any", Types.LongType.get()));
+  private static final Schema ANY_SCHEMA =
+      new Schema(Types.NestedField.optional(1, "any", Types.LongType.get()));
 
   private final IcebergCatalog definition;
   private final TableIdentifier id;
@@ -68,15 +67,23 @@ public final class CatalogTable implements AutoCloseable {
 
   public CatalogTable(IcebergCatalog given, String name, StorageSetup setup) {
     List<String> levels = List.of(name.split("\\.", -1));
-    if (levels.size() < 2 || levels.stream().anyMatch(level -> level.isBlank() || level.matches("(?s).*[/\\\\\\p{Cc}].*"))) {
-      throw new InvalidInputException("'" + name + "' is not an Iceberg table's name. Write NAMESPACE.NAME, without slashes.");
+    if (levels.size() < 2
+        || levels.stream()
+            .anyMatch(level -> level.isBlank() || level.matches("(?s).*[/\\\\\\p{Cc}].*"))) {
+      throw new InvalidInputException(
+          "'" + name + "' is not an Iceberg table's name. Write NAMESPACE.NAME, without slashes.");
     }
     // The first level of a Unity Catalog name is a warehouse to its REST endpoint.
     boolean unity = "unity".equalsIgnoreCase(given.properties().get("type"));
     if (unity && levels.size() != 3) {
-      throw new InvalidInputException("'" + name + "' is not a Unity Catalog name. Write CATALOG.SCHEMA.TABLE.");
+      throw new InvalidInputException(
+          "'" + name + "' is not a Unity Catalog name. Write CATALOG.SCHEMA.TABLE.");
     }
-    this.definition = unity ? IcebergCatalog.of(given.name(), new UnityClient(given.properties()).icebergProperties(levels.get(0))) : given;
+    this.definition =
+        unity
+            ? IcebergCatalog.of(
+                given.name(), new UnityClient(given.properties()).icebergProperties(levels.get(0)))
+            : given;
     this.id = TableIdentifier.of(levels.stream().skip(unity ? 1 : 0).toArray(String[]::new));
     this.setup = setup.withDefaults(StorageOptions.among(given.properties()));
     this.catalog = given.supplied().orElse(null);
@@ -89,14 +96,28 @@ public final class CatalogTable implements AutoCloseable {
 
   private TableOperations adopt(TableOperations operations, String location) {
     if (storage == null) {
-      storage = setup.storage(VendedCredentials.of(operations.io(), location),
-          catalog instanceof org.apache.iceberg.rest.RESTCatalog && definition.supplied().isEmpty() ? new VendedCredentials(definition.name(), definition.properties(), id.toString(), location, setup.metadata()) : null);
+      storage =
+          setup.storage(
+              VendedCredentials.of(operations.io(), location),
+              catalog instanceof org.apache.iceberg.rest.RESTCatalog
+                      && definition.supplied().isEmpty()
+                  ? new VendedCredentials(
+                      definition.name(),
+                      definition.properties(),
+                      id.toString(),
+                      location,
+                      setup.metadata())
+                  : null);
     }
     return operations;
   }
 
   TableOperations loadOrPreviewAt(String location) {
-    return load().orElseGet(() -> stage(builder -> builder.withLocation(location), ANY_SCHEMA, Map.of()).underlyingOps());
+    return load()
+        .orElseGet(
+            () ->
+                stage(builder -> builder.withLocation(location), ANY_SCHEMA, Map.of())
+                    .underlyingOps());
   }
 
   /** Returns the FileIO for a table's metadata. A catalog of the caller's own keeps its own. */
@@ -116,20 +137,33 @@ public final class CatalogTable implements AutoCloseable {
     if (CatalogLoader.sqliteFile(definition).filter(file -> !Files.exists(file)).isPresent()) {
       return Optional.empty();
     }
-    return call(() -> {
-      try {
-        if (!(catalog().loadTable(id) instanceof BaseTable table)) {
-          throw new InvalidInputException(this + " is a metadata table, not one that holds rows.");
-        }
-        return Optional.of(adopt(table.operations(), table.location()));
-      } catch (NoSuchTableException | NoSuchNamespaceException e) {
-        return Optional.empty();
-      }
-    });
+    return call(
+        () -> {
+          try {
+            if (!(catalog().loadTable(id) instanceof BaseTable table)) {
+              throw new InvalidInputException(
+                  this + " is a metadata table, not one that holds rows.");
+            }
+            return Optional.of(adopt(table.operations(), table.location()));
+          } catch (NoSuchTableException | NoSuchNamespaceException e) {
+            return Optional.empty();
+          }
+        });
   }
 
   TableOperations require() {
-    return load().orElseThrow(() -> new InvalidInputException("There is no table " + id + " in " + CatalogLoader.sqliteFile(definition).map(file -> "the catalog " + file).orElse("the " + definition) + "."));
+    return load().orElseThrow(this::missing);
+  }
+
+  InvalidInputException missing() {
+    return new InvalidInputException(
+        "There is no table "
+            + id
+            + " in "
+            + CatalogLoader.sqliteFile(definition)
+                .map(file -> "the catalog " + file)
+                .orElse("the " + definition)
+            + ".");
   }
 
   /** Asks the catalog where a new table would be, and with which default properties. */
@@ -140,34 +174,38 @@ public final class CatalogTable implements AutoCloseable {
   }
 
   /** Starts a table that nobody sees until its operations commit. */
-  BaseTransaction stage(UnaryOperator<Catalog.TableBuilder> shape, Schema schema, Map<String, String> properties) {
-    return call(() -> {
-      Catalog.TableBuilder builder = shape.apply(catalog().buildTable(id, schema).withProperties(properties));
-      try {
-        return (BaseTransaction) builder.createTransaction();
-      } catch (NoSuchNamespaceException e) {
-        createNamespace();
-        return (BaseTransaction) builder.createTransaction();
-      }
-    });
+  BaseTransaction stage(
+      UnaryOperator<Catalog.TableBuilder> shape, Schema schema, Map<String, String> properties) {
+    return call(
+        () -> {
+          Catalog.TableBuilder builder =
+              shape.apply(catalog().buildTable(id, schema).withProperties(properties));
+          try {
+            return (BaseTransaction) builder.createTransaction();
+          } catch (NoSuchNamespaceException e) {
+            createNamespace();
+            return (BaseTransaction) builder.createTransaction();
+          }
+        });
   }
 
   void createNamespace() {
-    call(() -> {
-      if (catalog() instanceof SupportsNamespaces namespaces) {
-        for (int depth = 1; depth <= id.namespace().length(); depth++) {
-          Namespace level = Namespace.of(Arrays.copyOf(id.namespace().levels(), depth));
-          try {
-            if (!namespaces.namespaceExists(level)) {
-              namespaces.createNamespace(level);
+    call(
+        () -> {
+          if (catalog() instanceof SupportsNamespaces namespaces) {
+            for (int depth = 1; depth <= id.namespace().length(); depth++) {
+              Namespace level = Namespace.of(Arrays.copyOf(id.namespace().levels(), depth));
+              try {
+                if (!namespaces.namespaceExists(level)) {
+                  namespaces.createNamespace(level);
+                }
+              } catch (AlreadyExistsException e) {
+                // Another writer was first.
+              }
             }
-          } catch (AlreadyExistsException e) {
-            // Another writer was first.
           }
-        }
-      }
-      return true;
-    });
+          return true;
+        });
   }
 
   /** Repeats a call while its failure may pass, and gives the failure in the user's terms. */
@@ -184,8 +222,12 @@ public final class CatalogTable implements AutoCloseable {
   }
 
   static boolean mayPass(Throwable failure) {
-    return failure instanceof CommitStateUnknownException || failure instanceof ServiceFailureException || failure instanceof ServiceUnavailableException
-        || (failure instanceof RESTException && (failure.getCause() instanceof IOException || String.valueOf(failure.getMessage()).contains("code: 429")))
+    return failure instanceof CommitStateUnknownException
+        || failure instanceof ServiceFailureException
+        || failure instanceof ServiceUnavailableException
+        || (failure instanceof RESTException
+            && (failure.getCause() instanceof IOException
+                || String.valueOf(failure.getMessage()).contains("code: 429")))
         || failure instanceof UncheckedSQLException;
   }
 
@@ -195,12 +237,33 @@ public final class CatalogTable implements AutoCloseable {
     } else if (failure instanceof UncheckedIOException io) {
       return StorageErrors.cannot("use " + this, requireNonNull(io.getCause()));
     }
-    String reasons = Retry.causes(failure).map(Throwable::getMessage).filter(Objects::nonNull).distinct().collect(joining(": "));
-    String message = "Cannot use " + this + ": " + Secrets.hide(reasons.isEmpty() ? failure.toString() : reasons, definition.properties());
-    boolean usersFault = failure instanceof IllegalArgumentException || failure instanceof ValidationException || failure instanceof UnsupportedOperationException || failure instanceof NotFoundException
-        || failure instanceof NotAuthorizedException || failure instanceof ForbiddenException || failure instanceof BadRequestException;
-    Throwable cause = message.contains(Secrets.HIDDEN) ? new RaylakeException(failure.getClass().getName()) : failure;
-    return usersFault ? new InvalidInputException(message, cause) : new RaylakeException(message, cause);
+    String reasons =
+        Retry.causes(failure)
+            .map(Throwable::getMessage)
+            .filter(Objects::nonNull)
+            .distinct()
+            .collect(joining(": "));
+    String message =
+        "Cannot use "
+            + this
+            + ": "
+            + Secrets.hide(
+                reasons.isEmpty() ? failure.toString() : reasons, definition.properties());
+    boolean usersFault =
+        failure instanceof IllegalArgumentException
+            || failure instanceof ValidationException
+            || failure instanceof UnsupportedOperationException
+            || failure instanceof NotFoundException
+            || failure instanceof NotAuthorizedException
+            || failure instanceof ForbiddenException
+            || failure instanceof BadRequestException;
+    Throwable cause =
+        message.contains(Secrets.HIDDEN)
+            ? new RaylakeException(failure.getClass().getName())
+            : failure;
+    return usersFault
+        ? new InvalidInputException(message, cause)
+        : new RaylakeException(message, cause);
   }
 
   @Override

@@ -1,25 +1,24 @@
 package dev.raylake.iceberg.internal;
 
-import java.nio.ByteBuffer;
 import dev.raylake.files.internal.model.Column;
 import dev.raylake.files.internal.model.ColumnStats;
-import org.apache.iceberg.types.Conversions;
+import dev.raylake.files.internal.model.Kind;
+import dev.raylake.files.internal.write.WrittenFile;
+import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.FileFormat;
-import java.util.HashMap;
-import dev.raylake.files.internal.model.Kind;
-import java.util.Map;
 import org.apache.iceberg.Metrics;
 import org.apache.iceberg.MetricsConfig;
 import org.apache.iceberg.MetricsModes;
-import java.util.Optional;
 import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.Table;
-import dev.raylake.files.internal.write.WrittenFile;
-
-import org.apache.iceberg.Schema;
+import org.apache.iceberg.types.Conversions;
 import org.apache.iceberg.types.Type;
 
 /** Describes written files to Iceberg, with the metrics that the table's modes ask for. */
@@ -37,9 +36,18 @@ final class DataFileBuilder {
   }
 
   DataFile build(WrittenFile file, PartitionSpec spec) {
-    DataFiles.Builder builder = DataFiles.builder(spec).withPath(layout.spell(file.location())).withFormat(FileFormat.PARQUET).withFileSizeInBytes(file.size())
-        .withMetrics(metrics(file, table.schema())).withSplitOffsets(file.rowGroupOffsets()).withSortOrder(order);
-    return (spec.fields().isEmpty() ? builder : builder.withPartition(PartitionTerms.toPartition(spec, file.partition()))).build();
+    DataFiles.Builder builder =
+        DataFiles.builder(spec)
+            .withPath(layout.spell(file.location()))
+            .withFormat(FileFormat.PARQUET)
+            .withFileSizeInBytes(file.size())
+            .withMetrics(metrics(file, table.schema()))
+            .withSplitOffsets(file.rowGroupOffsets())
+            .withSortOrder(order);
+    return (spec.fields().isEmpty()
+            ? builder
+            : builder.withPartition(PartitionTerms.toPartition(spec, file.partition())))
+        .build();
   }
 
   private Metrics metrics(WrittenFile file, Schema schema) {
@@ -49,30 +57,37 @@ final class DataFileBuilder {
     Map<Integer, Long> nans = new HashMap<>();
     Map<Integer, ByteBuffer> lower = new HashMap<>();
     Map<Integer, ByteBuffer> upper = new HashMap<>();
-    file.forEachField((path, whole) -> {
-      Column field = path.get(path.size() - 1);
-      int id = field.id();
-      MetricsModes.MetricsMode mode = modes.columnMode(id);
-      if (mode instanceof MetricsModes.None) {
-        return;
-      }
-      sizes.put(id, whole.bytes());
-      // Inside a list or map, Parquet counts an empty one as a null, and no filter can use bounds.
-      if (path.stream().anyMatch(step -> step.kind() == Kind.LIST || step.kind() == Kind.MAP)) {
-        return;
-      }
-      values.put(id, whole.values());
-      nulls.put(id, whole.nulls());
-      if (field.kind().isFloating()) {
-        nans.put(id, whole.nans());
-      }
-      if (!(mode instanceof MetricsModes.Counts)) {
-        ColumnStats stats = mode instanceof MetricsModes.Truncate cut ? whole.truncated(field.kind(), cut.length()) : whole;
-        Type type = schema.findType(id);
-        Optional.ofNullable(IcebergTypes.toValue(field.type(), stats.min())).ifPresent(min -> lower.put(id, Conversions.toByteBuffer(type, min)));
-        Optional.ofNullable(IcebergTypes.toValue(field.type(), stats.max())).ifPresent(max -> upper.put(id, Conversions.toByteBuffer(type, max)));
-      }
-    });
+    file.forEachField(
+        (path, whole) -> {
+          Column field = path.get(path.size() - 1);
+          int id = field.id();
+          MetricsModes.MetricsMode mode = modes.columnMode(id);
+          if (mode instanceof MetricsModes.None) {
+            return;
+          }
+          sizes.put(id, whole.bytes());
+          // Inside a list or map, Parquet counts an empty one as a null, and no filter can use
+          // bounds.
+          if (path.stream().anyMatch(step -> step.kind() == Kind.LIST || step.kind() == Kind.MAP)) {
+            return;
+          }
+          values.put(id, whole.values());
+          nulls.put(id, whole.nulls());
+          if (field.kind().isFloating()) {
+            nans.put(id, whole.nans());
+          }
+          if (!(mode instanceof MetricsModes.Counts)) {
+            ColumnStats stats =
+                mode instanceof MetricsModes.Truncate cut
+                    ? whole.truncated(field.kind(), cut.length())
+                    : whole;
+            Type type = schema.findType(id);
+            Optional.ofNullable(IcebergTypes.toValue(field.type(), stats.min()))
+                .ifPresent(min -> lower.put(id, Conversions.toByteBuffer(type, min)));
+            Optional.ofNullable(IcebergTypes.toValue(field.type(), stats.max()))
+                .ifPresent(max -> upper.put(id, Conversions.toByteBuffer(type, max)));
+          }
+        });
     return new Metrics(file.rows(), sizes, values, nulls, nans, lower, upper);
   }
 }

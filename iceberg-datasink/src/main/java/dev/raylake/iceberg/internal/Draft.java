@@ -1,14 +1,16 @@
 package dev.raylake.iceberg.internal;
 
 import org.apache.iceberg.BaseTable;
-import org.apache.iceberg.io.FileIO;
-import org.apache.iceberg.io.LocationProvider;
 import org.apache.iceberg.LocationProviders;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.LocationProvider;
 
-/** A table's metadata in memory. Iceberg's own operations commit to it, and so become one commit. */
+/**
+ * A table's metadata in memory. Iceberg's own operations commit to it, and so become one commit.
+ */
 final class Draft implements TableOperations {
   private final TableOperations paths;
   private final FileIO io;

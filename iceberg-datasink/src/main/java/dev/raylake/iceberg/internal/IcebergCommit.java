@@ -1,38 +1,45 @@
 package dev.raylake.iceberg.internal;
 
-import org.apache.iceberg.AppendFiles;
+import static java.util.Objects.requireNonNull;
+
+import dev.raylake.api.WriteId;
 import dev.raylake.files.internal.change.Changes;
-import org.apache.iceberg.DataFile;
-import org.apache.iceberg.expressions.Expressions;
 import dev.raylake.iceberg.IcebergWriteOptions;
 import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
+import java.util.UUID;
+import org.apache.iceberg.AppendFiles;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.OverwriteFiles;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.RewriteFiles;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.SnapshotUpdate;
-import org.apache.iceberg.util.SnapshotUtil;
 import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
-import java.util.UUID;
-import dev.raylake.api.WriteId;
-import static java.util.Objects.requireNonNull;
+import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.util.SnapshotUtil;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** One attempt to commit: the schema, the properties and one snapshot, as one change of metadata. */
-record IcebergCommit(TableOperations real, @Nullable TableMetadata base, Draft draft, IcebergWriteOptions options) {
+/**
+ * One attempt to commit: the schema, the properties and one snapshot, as one change of metadata.
+ */
+record IcebergCommit(
+    TableOperations real, @Nullable TableMetadata base, Draft draft, IcebergWriteOptions options) {
   static final String WRITE_UUID = "raylake.write-uuid";
 
   private static final Logger LOG = LoggerFactory.getLogger(IcebergCommit.class);
 
   /** A write id is kept in a table property, since snapshots expire. */
   static String writeIdProperty(IcebergWriteOptions options, WriteId id) {
-    return (options.branch().equals(SnapshotRef.MAIN_BRANCH) ? "raylake.write-id." : "raylake.branch." + options.branch() + ".write-id.") + id.name();
+    return (options.branch().equals(SnapshotRef.MAIN_BRANCH)
+            ? "raylake.write-id."
+            : "raylake.branch." + options.branch() + ".write-id.")
+        + id.name();
   }
 
   /**
@@ -42,11 +49,30 @@ record IcebergCommit(TableOperations real, @Nullable TableMetadata base, Draft d
    */
   Snapshot stage(Changes changes, IcebergTarget planned, UUID write) {
     Table table = draft.table();
-    options.writeId().ifPresent(id -> table.updateProperties().set(writeIdProperty(options, id), Long.toString(id.version())).commit());
-    boolean inTableOrder = !planned.replacesSchema() && changes.parameters().getOrDefault("sortBy", "").isEmpty();
-    DataFileBuilder builder = new DataFileBuilder(table, planned.layout(), inTableOrder ? planned.base().sortOrder() : SortOrder.unsorted());
-    PartitionSpec spec = planned.replacesSchema() ? table.spec() : requireNonNull(table.specs().get(planned.base().defaultSpecId()));
-    SnapshotUpdate<?> update = update(table, changes, changes.added().stream().map(file -> builder.build(file, spec)).toList());
+    options
+        .writeId()
+        .ifPresent(
+            id ->
+                table
+                    .updateProperties()
+                    .set(writeIdProperty(options, id), Long.toString(id.version()))
+                    .commit());
+    boolean inTableOrder =
+        !planned.replacesSchema() && changes.parameters().getOrDefault("sortBy", "").isEmpty();
+    DataFileBuilder builder =
+        new DataFileBuilder(
+            table,
+            planned.layout(),
+            inTableOrder ? planned.base().sortOrder() : SortOrder.unsorted());
+    PartitionSpec spec =
+        planned.replacesSchema()
+            ? table.spec()
+            : requireNonNull(table.specs().get(planned.base().defaultSpecId()));
+    SnapshotUpdate<?> update =
+        update(
+            table,
+            changes,
+            changes.added().stream().map(file -> builder.build(file, spec)).toList());
     options.commitMetadata().forEach(update::set);
     changes.parameters().forEach((name, value) -> update.set("raylake." + name, value));
     update.set(WRITE_UUID, write.toString());
@@ -56,14 +82,17 @@ record IcebergCommit(TableOperations real, @Nullable TableMetadata base, Draft d
   }
 
   private SnapshotUpdate<?> update(Table table, Changes changes, List<DataFile> added) {
-    List<DataFile> removed = changes.removed().stream().map(file -> ((IcebergFile) file).file()).toList();
+    List<DataFile> removed =
+        changes.removed().stream().map(file -> ((IcebergFile) file).file()).toList();
     Snapshot head = SnapshotUtil.latestSnapshot(draft.current(), options.branch());
     if (changes.operation() == Changes.Operation.OPTIMIZE) {
-      RewriteFiles rewrite = table.newRewrite().validateFromSnapshot(requireNonNull(head).snapshotId());
+      RewriteFiles rewrite =
+          table.newRewrite().validateFromSnapshot(requireNonNull(head).snapshotId());
       removed.forEach(rewrite::deleteFile);
       added.forEach(rewrite::addFile);
       return rewrite;
-    } else if (head == null || (changes.operation() != Changes.Operation.OVERWRITE && removed.isEmpty())) {
+    } else if (head == null
+        || (changes.operation() != Changes.Operation.OVERWRITE && removed.isEmpty())) {
       AppendFiles append = table.newAppend();
       added.forEach(append::appendFile);
       return append;
@@ -85,7 +114,9 @@ record IcebergCommit(TableOperations real, @Nullable TableMetadata base, Draft d
   /** Deletes the manifests of a snapshot that certainly did not land. */
   void discard(Snapshot staged) {
     try {
-      staged.allManifests(draft.io()).stream().filter(manifest -> manifest.snapshotId() == staged.snapshotId()).forEach(manifest -> draft.io().deleteFile(manifest.path()));
+      staged.allManifests(draft.io()).stream()
+          .filter(manifest -> manifest.snapshotId() == staged.snapshotId())
+          .forEach(manifest -> draft.io().deleteFile(manifest.path()));
       draft.io().deleteFile(staged.manifestListLocation());
     } catch (RuntimeException e) {
       LOG.warn("Unused manifests stay until a vacuum: {}", e.getMessage());

@@ -1,22 +1,23 @@
 package dev.raylake.iceberg.internal;
 
+import dev.raylake.api.CommitConflictException;
 import dev.raylake.files.internal.change.Changes;
 import dev.raylake.files.internal.model.Column;
-import dev.raylake.api.CommitConflictException;
-import org.apache.iceberg.util.ContentFileUtil;
-import org.apache.iceberg.DataOperations;
+import dev.raylake.files.internal.schema.SchemaRules;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Predicate;
-import dev.raylake.files.internal.schema.SchemaRules;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.StreamSupport;
+import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotChanges;
-import java.util.stream.StreamSupport;
+import org.apache.iceberg.util.ContentFileUtil;
 
 /** Decides whether a write can still land after other writers' commits. */
-record IcebergConflicts(CatalogTable source, IcebergTarget before, IcebergTarget now, Changes changes) {
+record IcebergConflicts(
+    CatalogTable source, IcebergTarget before, IcebergTarget now, Changes changes) {
 
   /** Returns the columns that the table has after this write, or fails with the conflict. */
   List<Column> check(List<Column> columns) {
@@ -27,8 +28,13 @@ record IcebergConflicts(CatalogTable source, IcebergTarget before, IcebergTarget
     } else if (before.exists() && !List.of(before.columns(), columns).contains(now.columns())) {
       throw conflict("Schema " + now.base().currentSchemaId(), "changed the columns of");
     }
-    boolean samePartitioning = PartitionTerms.format(before.plan().partitioning()).toString().equalsIgnoreCase(PartitionTerms.format(now.plan().partitioning()).toString());
-    if (!samePartitioning && (before.replacesSchema() || changes.operation() == Changes.Operation.OVERWRITE_PARTITIONS)) {
+    boolean samePartitioning =
+        PartitionTerms.format(before.plan().partitioning())
+            .toString()
+            .equalsIgnoreCase(PartitionTerms.format(now.plan().partitioning()).toString());
+    if (!samePartitioning
+        && (before.replacesSchema()
+            || changes.operation() == Changes.Operation.OVERWRITE_PARTITIONS)) {
       throw conflict("Another writer", "changed the partitioning of");
     }
     if (changes.operation() != Changes.Operation.APPEND) {
@@ -47,9 +53,13 @@ record IcebergConflicts(CatalogTable source, IcebergTarget before, IcebergTarget
     Set<String> removed = changes.removedKeys();
     IcebergScan scan = now.scan().orElseThrow();
     Snapshot snapshot = now.head();
-    for (; snapshot != null && !snapshot.equals(read); snapshot = snapshot.parentId() == null ? null : now.base().snapshot(snapshot.parentId())) {
+    for (;
+        snapshot != null && !snapshot.equals(read);
+        snapshot = snapshot.parentId() == null ? null : now.base().snapshot(snapshot.parentId())) {
       if (touchesOurRows(snapshot, scan, removed)) {
-        throw conflict("Snapshot " + snapshot.snapshotId() + " (" + snapshot.operation() + ")", "changed the same rows of");
+        throw conflict(
+            "Snapshot " + snapshot.snapshotId() + " (" + snapshot.operation() + ")",
+            "changed the same rows of");
       } else if (read != null && Objects.equals(snapshot.parentId(), read.snapshotId())) {
         return;
       }
@@ -64,10 +74,23 @@ record IcebergConflicts(CatalogTable source, IcebergTarget before, IcebergTarget
     if (changes.operation() == Changes.Operation.OVERWRITE) {
       return changesData;
     }
-    SnapshotChanges other = SnapshotChanges.builderFor(scan.draft().table()).snapshot(snapshot).build();
+    SnapshotChanges other =
+        SnapshotChanges.builderFor(scan.draft().table()).snapshot(snapshot).build();
     return anyMatch(other.removedDataFiles(), file -> removed.contains(file.location()))
-        || anyMatch(other.addedDeleteFiles(), file -> !removed.isEmpty() && Optional.ofNullable(ContentFileUtil.referencedDataFileLocation(file)).map(removed::contains).orElse(true))
-        || (changesData && anyMatch(other.addedDataFiles(), file -> changes.concerns().test(new IcebergFile(file, List.of(), now.base(), now.base().schema()))));
+        || anyMatch(
+            other.addedDeleteFiles(),
+            file ->
+                !removed.isEmpty()
+                    && Optional.ofNullable(ContentFileUtil.referencedDataFileLocation(file))
+                        .map(removed::contains)
+                        .orElse(true))
+        || (changesData
+            && anyMatch(
+                other.addedDataFiles(),
+                file ->
+                    changes
+                        .concerns()
+                        .test(new IcebergFile(file, List.of(), now.base(), now.base().schema()))));
   }
 
   private static <T> boolean anyMatch(Iterable<T> items, Predicate<T> test) {
@@ -75,6 +98,12 @@ record IcebergConflicts(CatalogTable source, IcebergTarget before, IcebergTarget
   }
 
   CommitConflictException conflict(String who, String what) {
-    return new CommitConflictException(who + " " + what + " " + source + " while this write ran. Nothing was written; run it again.");
+    return new CommitConflictException(
+        who
+            + " "
+            + what
+            + " "
+            + source
+            + " while this write ran. Nothing was written; run it again.");
   }
 }

@@ -1,12 +1,11 @@
 package dev.raylake.iceberg.internal;
 
-import java.util.concurrent.atomic.AtomicInteger;
 import dev.raylake.files.internal.model.Column;
 import dev.raylake.files.internal.model.DataType;
-import dev.raylake.files.internal.schema.Dialect;
 import dev.raylake.files.internal.model.Kind;
+import dev.raylake.files.internal.schema.Dialect;
 import java.util.List;
-
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.iceberg.Schema;
 
 /**
@@ -19,31 +18,58 @@ record IcebergDialect(Schema base, int lastId) implements Dialect {
 
   @Override
   public DataType storedType(DataType type, String path) {
-    return type.kind().isInteger() && type.kind() != Kind.INT64 ? DataType.of(Kind.INT32) : Dialect.tableType(type);
+    return type.kind().isInteger() && type.kind() != Kind.INT64
+        ? DataType.of(Kind.INT32)
+        : Dialect.tableType(type);
   }
 
   @Override
   public DataType promote(DataType existing, DataType incoming) {
-    boolean wider = switch (existing.kind()) {
-      case INT32 -> incoming.kind() == Kind.INT64;
-      case FLOAT -> incoming.kind() == Kind.DOUBLE;
-      case DECIMAL -> incoming.kind() == Kind.DECIMAL && incoming.scale() == existing.scale() && incoming.precision() > existing.precision();
-      default -> false;
-    };
+    boolean wider =
+        switch (existing.kind()) {
+          case INT32 -> incoming.kind() == Kind.INT64;
+          case FLOAT -> incoming.kind() == Kind.DOUBLE;
+          case DECIMAL ->
+              incoming.kind() == Kind.DECIMAL
+                  && incoming.scale() == existing.scale()
+                  && incoming.precision() > existing.precision();
+          default -> false;
+        };
     return wider ? Dialect.tableType(incoming) : existing;
   }
 
-  /** Numbers fields as Iceberg does when it creates a table: siblings first, then their children. */
+  /**
+   * Numbers fields as Iceberg does when it creates a table: siblings first, then their children.
+   */
   @Override
   public List<Column> identify(List<Column> columns) {
     return identify(columns, "", new AtomicInteger(lastId));
   }
 
   private List<Column> identify(List<Column> siblings, String parent, AtomicInteger ids) {
-    List<Column> numbered = siblings.stream().map(column -> {
-      var known = base.findField(Column.path(parent, column.name().isEmpty() ? "\0" : column.name()));
-      return column.id() != Column.NO_ID ? column : column.withId(known != null ? known.fieldId() : ids.incrementAndGet());
-    }).toList();
-    return numbered.stream().map(column -> column.withType(column.type().withChildren(identify(column.type().children(), Column.path(parent, column.name()), ids)))).toList();
+    List<Column> numbered =
+        siblings.stream()
+            .map(
+                column -> {
+                  var known =
+                      base.findField(
+                          Column.path(parent, column.name().isEmpty() ? "\0" : column.name()));
+                  return column.id() != Column.NO_ID
+                      ? column
+                      : column.withId(known != null ? known.fieldId() : ids.incrementAndGet());
+                })
+            .toList();
+    return numbered.stream()
+        .map(
+            column ->
+                column.withType(
+                    column
+                        .type()
+                        .withChildren(
+                            identify(
+                                column.type().children(),
+                                Column.path(parent, column.name()),
+                                ids))))
+        .toList();
   }
 }

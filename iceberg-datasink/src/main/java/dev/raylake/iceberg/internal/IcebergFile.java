@@ -1,43 +1,43 @@
 package dev.raylake.iceberg.internal;
 
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
+import dev.raylake.api.InvalidInputException;
 import dev.raylake.files.internal.model.Column;
 import dev.raylake.files.internal.model.ColumnStats;
-import java.util.Comparator;
-import dev.raylake.files.internal.read.Constant;
-import org.apache.iceberg.ContentFile;
-import org.apache.iceberg.util.ContentFileUtil;
-import org.apache.iceberg.types.Conversions;
-import org.apache.iceberg.DataFile;
 import dev.raylake.files.internal.model.DataType;
-import org.apache.iceberg.DeleteFile;
-import dev.raylake.files.internal.scan.Deletes;
-import org.apache.iceberg.FileContent;
-import org.apache.iceberg.FileFormat;
-import java.util.stream.IntStream;
-import dev.raylake.api.InvalidInputException;
 import dev.raylake.files.internal.model.Kind;
-import java.util.List;
+import dev.raylake.files.internal.read.Constant;
+import dev.raylake.files.internal.scan.Deletes;
 import dev.raylake.files.internal.scan.ListedFile;
+import dev.raylake.files.internal.scan.TableFile;
 import dev.raylake.storage.internal.Location;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.iceberg.ContentFile;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.FileContent;
+import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.PartitionSpec;
-import java.util.Set;
-import java.util.stream.Stream;
-import dev.raylake.files.internal.scan.TableFile;
-import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.types.TypeUtil;
-
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.types.Conversions;
+import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
+import org.apache.iceberg.util.ContentFileUtil;
+import org.jspecify.annotations.Nullable;
 
 /** A data file with its delete files, seen through one schema. */
-record IcebergFile(DataFile file, List<DeleteFile> deletes, TableMetadata table, Schema schema) implements ListedFile {
+record IcebergFile(DataFile file, List<DeleteFile> deletes, TableMetadata table, Schema schema)
+    implements ListedFile {
   @Override
   public String key() {
     return file.location();
@@ -50,7 +50,12 @@ record IcebergFile(DataFile file, List<DeleteFile> deletes, TableMetadata table,
 
   @Override
   public OptionalLong rows() {
-    return OptionalLong.of(file.recordCount() - deletes.stream().filter(ContentFileUtil::isDV).mapToLong(DeleteFile::recordCount).sum());
+    return OptionalLong.of(
+        file.recordCount()
+            - deletes.stream()
+                .filter(ContentFileUtil::isDV)
+                .mapToLong(DeleteFile::recordCount)
+                .sum());
   }
 
   @Override
@@ -85,31 +90,56 @@ record IcebergFile(DataFile file, List<DeleteFile> deletes, TableMetadata table,
 
   private Optional<Constant> identityValue(Column column) {
     List<PartitionField> fields = spec().fields();
-    return IntStream.range(0, fields.size()).filter(i -> fields.get(i).sourceId() == column.id() && fields.get(i).transform().isIdentity() && table.schema().findField(column.id()) != null)
-        .mapToObj(i -> new Constant(column, partitionValue(i, column.type()))).findFirst();
+    return IntStream.range(0, fields.size())
+        .filter(
+            i ->
+                fields.get(i).sourceId() == column.id()
+                    && fields.get(i).transform().isIdentity()
+                    && table.schema().findField(column.id()) != null)
+        .mapToObj(i -> new Constant(column, partitionValue(i, column.type())))
+        .findFirst();
   }
 
   @Override
   public @Nullable ColumnStats of(Column column) {
     Types.NestedField field = schema.findField(column.id());
-    if (field == null || !field.name().equals(column.name()) || column.kind().isNested() || column.kind() == Kind.OPAQUE) {
+    if (field == null
+        || !field.name().equals(column.name())
+        || column.kind().isNested()
+        || column.kind() == Kind.OPAQUE) {
       return null;
     }
-    return identityValue(column).map(Constant::stats).orElseGet(() -> ColumnStats.partial(file.recordCount(), metric(file.nullValueCounts(), column),
-        column.kind().isFloating() && !Long.valueOf(0).equals(metric(file.nanValueCounts(), column)), bound(file.lowerBounds(), field, column), bound(file.upperBounds(), field, column)));
+    return identityValue(column)
+        .map(Constant::stats)
+        .orElseGet(
+            () ->
+                ColumnStats.partial(
+                    file.recordCount(),
+                    metric(file.nullValueCounts(), column),
+                    column.kind().isFloating()
+                        && !Long.valueOf(0).equals(metric(file.nanValueCounts(), column)),
+                    bound(file.lowerBounds(), field, column),
+                    bound(file.upperBounds(), field, column)));
   }
 
   private static <T> @Nullable T metric(@Nullable Map<Integer, T> metrics, Column column) {
     return metrics == null ? null : metrics.get(column.id());
   }
 
-  private static @Nullable Object bound(@Nullable Map<Integer, ByteBuffer> bounds, Types.NestedField field, Column column) {
+  private static @Nullable Object bound(
+      @Nullable Map<Integer, ByteBuffer> bounds, Types.NestedField field, Column column) {
     ByteBuffer bytes = metric(bounds, column);
-    // Writers have disagreed on the order of UUIDs, and four bytes are a date that became a timestamp.
-    if (bytes == null || column.kind() == Kind.UUID || column.kind() == Kind.NULL || (column.kind().isTimestamp() && bytes.remaining() < Long.BYTES)) {
+    // Writers have disagreed on the order of UUIDs, and four bytes are a date that became a
+    // timestamp.
+    if (bytes == null
+        || column.kind() == Kind.UUID
+        || column.kind() == Kind.NULL
+        || (column.kind().isTimestamp() && bytes.remaining() < Long.BYTES)) {
       return null;
     }
-    return IcebergTypes.toScalar(column.type(), column.kind() == Kind.STRING ? bytes : Conversions.fromByteBuffer(field.type(), bytes));
+    return IcebergTypes.toScalar(
+        column.type(),
+        column.kind() == Kind.STRING ? bytes : Conversions.fromByteBuffer(field.type(), bytes));
   }
 
   @Override
@@ -117,27 +147,51 @@ record IcebergFile(DataFile file, List<DeleteFile> deletes, TableMetadata table,
     List<Constant> constants = new ArrayList<>();
     for (Types.NestedField field : schema.columns()) {
       Column column = IcebergTypes.toColumn(field).withTrait(Column.Trait.NONE);
-      identityValue(column).or(() -> Optional.ofNullable(field.initialDefault()).map(value -> new Constant(column, IcebergTypes.toScalar(column.type(), value)))).ifPresent(constants::add);
+      identityValue(column)
+          .or(
+              () ->
+                  Optional.ofNullable(field.initialDefault())
+                      .map(
+                          value ->
+                              new Constant(column, IcebergTypes.toScalar(column.type(), value))))
+          .ifPresent(constants::add);
     }
-    return new TableFile(parquet(file), size(), constants, false, deletes.stream().map(this::toDeletes).toList());
+    return new TableFile(
+        parquet(file), size(), constants, false, deletes.stream().map(this::toDeletes).toList());
   }
 
   private Deletes toDeletes(DeleteFile delete) {
     if (ContentFileUtil.isDV(delete)) {
-      return new Deletes.StoredVector(Location.parseVerbatim(delete.location()), delete.contentOffset());
+      return new Deletes.StoredVector(
+          Location.parseVerbatim(delete.location()), delete.contentOffset());
     } else if (delete.content() == FileContent.POSITION_DELETES) {
       return new Deletes.PositionFile(parquet(delete), file.location());
     }
     // A column that was dropped since still decides which rows are gone.
     Set<Integer> ids = Set.copyOf(delete.equalityFieldIds());
-    Schema withAll = Stream.concat(Stream.of(schema), table.schemas().stream().sorted(Comparator.comparing(Schema::schemaId).reversed())).filter(candidate -> ids.stream().allMatch(id -> candidate.findField(id) != null)).findFirst()
-        .orElseThrow(() -> new InvalidInputException("The equality deletes in " + delete.location() + " name fields that no schema of the table has together."));
-    return new Deletes.ByEquality(parquet(delete), IcebergTypes.toColumns(TypeUtil.select(withAll, ids)));
+    Schema withAll =
+        Stream.concat(
+                Stream.of(schema),
+                table.schemas().stream().sorted(Comparator.comparing(Schema::schemaId).reversed()))
+            .filter(candidate -> ids.stream().allMatch(id -> candidate.findField(id) != null))
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    new InvalidInputException(
+                        "The equality deletes in "
+                            + delete.location()
+                            + " name fields that no schema of the table has together."));
+    return new Deletes.ByEquality(
+        parquet(delete), IcebergTypes.toColumns(TypeUtil.select(withAll, ids)));
   }
 
   private static Location parquet(ContentFile<?> content) {
     if (content.format() != FileFormat.PARQUET || content.keyMetadata() != null) {
-      throw new InvalidInputException(content.location() + " is " + (content.keyMetadata() != null ? "encrypted" : "in the format " + content.format()) + ", which Raylake cannot read.");
+      throw new InvalidInputException(
+          content.location()
+              + " is "
+              + (content.keyMetadata() != null ? "encrypted" : "in the format " + content.format())
+              + ", which Raylake cannot read.");
     }
     return Location.parseVerbatim(content.location());
   }

@@ -1,24 +1,24 @@
 package dev.raylake.iceberg.internal;
 
-import java.util.Arrays;
+import static java.util.stream.Collectors.joining;
+
 import dev.raylake.files.internal.model.Column;
 import dev.raylake.files.internal.write.DerivedColumn;
 import dev.raylake.files.internal.write.FileLayout;
 import dev.raylake.files.internal.write.HiveLayout;
-import java.util.List;
 import dev.raylake.storage.internal.Location;
-import org.apache.iceberg.io.LocationProvider;
-import org.apache.iceberg.LocationProviders;
-import org.apache.iceberg.util.LocationUtil;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import org.apache.iceberg.PartitionSpec;
 import java.util.stream.Stream;
-import org.apache.iceberg.TableProperties;
-import static java.util.stream.Collectors.joining;
-
+import org.apache.iceberg.LocationProviders;
+import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.io.LocationProvider;
+import org.apache.iceberg.util.LocationUtil;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Places files where the table's location provider says.
@@ -26,11 +26,35 @@ import org.apache.iceberg.Schema;
  * @param spec the table's spec, or null if it is made from the terms once the schema is known
  * @param prefix the root as the table's metadata spells it
  */
-record IcebergLayout(LocationProvider provider, String prefix, @Nullable PartitionSpec spec, List<DerivedColumn> terms, Schema base) implements FileLayout {
+record IcebergLayout(
+    LocationProvider provider,
+    String prefix,
+    @Nullable PartitionSpec spec,
+    List<DerivedColumn> terms,
+    Schema base)
+    implements FileLayout {
 
-  static IcebergLayout of(String tableLocation, Map<String, String> properties, @Nullable PartitionSpec spec, List<DerivedColumn> terms, Schema base) {
-    String prefix = Stream.of(TableProperties.WRITE_DATA_LOCATION, "write.object-storage.path", "write.folder-storage.path").map(properties::get).filter(Objects::nonNull).findFirst().orElse(tableLocation);
-    return new IcebergLayout(LocationProviders.locationsFor(tableLocation, properties), LocationUtil.stripTrailingSlash(prefix), spec, terms, base);
+  static IcebergLayout of(
+      String tableLocation,
+      Map<String, String> properties,
+      @Nullable PartitionSpec spec,
+      List<DerivedColumn> terms,
+      Schema base) {
+    String prefix =
+        Stream.of(
+                TableProperties.WRITE_DATA_LOCATION,
+                "write.object-storage.path",
+                "write.folder-storage.path")
+            .map(properties::get)
+            .filter(Objects::nonNull)
+            .findFirst()
+            .orElse(tableLocation);
+    return new IcebergLayout(
+        LocationProviders.locationsFor(tableLocation, properties),
+        LocationUtil.stripTrailingSlash(prefix),
+        spec,
+        terms,
+        base);
   }
 
   @Override
@@ -44,9 +68,16 @@ record IcebergLayout(LocationProvider provider, String prefix, @Nullable Partiti
       return Location.parseVerbatim(provider.newDataLocation(fileName));
     }
     Schema iceberg = IcebergTypes.toSchema(schema, base);
-    PartitionSpec bound = spec == null ? PartitionTerms.toSpec(terms, schema, iceberg) : spec.toUnbound().bind(iceberg);
-    String path = provider.newDataLocation(bound, PartitionTerms.toPartition(bound, partition), fileName);
-    return Location.parseVerbatim(Arrays.stream(path.split("/", -1)).map(name -> name.contains("=") ? HiveLayout.shorten(name) : name).collect(joining("/")));
+    PartitionSpec bound =
+        spec == null
+            ? PartitionTerms.toSpec(terms, schema, iceberg)
+            : spec.toUnbound().bind(iceberg);
+    String path =
+        provider.newDataLocation(bound, PartitionTerms.toPartition(bound, partition), fileName);
+    return Location.parseVerbatim(
+        Arrays.stream(path.split("/", -1))
+            .map(name -> name.contains("=") ? HiveLayout.shorten(name) : name)
+            .collect(joining("/")));
   }
 
   /** Returns a file's path for a manifest. */

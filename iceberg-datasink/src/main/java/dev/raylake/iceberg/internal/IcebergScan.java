@@ -1,32 +1,32 @@
 package dev.raylake.iceberg.internal;
 
-import org.apache.iceberg.io.CloseableIterable;
-import dev.raylake.files.internal.model.Column;
-import dev.raylake.files.internal.scan.ColumnMatcher;
 import dev.raylake.api.Cursor;
-import dev.raylake.files.internal.model.Cursors;
-import org.apache.iceberg.FileScanTask;
-import java.util.HashMap;
 import dev.raylake.api.InvalidInputException;
+import dev.raylake.files.internal.model.Column;
+import dev.raylake.files.internal.model.Cursors;
+import dev.raylake.files.internal.scan.ColumnMatcher;
+import dev.raylake.files.internal.scan.ListedFile;
+import dev.raylake.files.internal.scan.TableReader;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
-import dev.raylake.files.internal.scan.ListedFile;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.mapping.MappedField;
 import org.apache.iceberg.mapping.MappedFields;
 import org.apache.iceberg.mapping.NameMappingParser;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import org.apache.iceberg.Snapshot;
-import java.util.stream.Stream;
-import org.apache.iceberg.TableProperties;
-import dev.raylake.files.internal.scan.TableReader;
 import org.apache.iceberg.types.TypeUtil;
-
-import org.apache.iceberg.Schema;
+import org.jspecify.annotations.Nullable;
 
 /** The rows of one snapshot, or with none of a table that has no snapshot yet. */
-record IcebergScan(CatalogTable source, Draft draft, @Nullable Snapshot snapshot, Schema schema) implements dev.raylake.files.internal.scan.TableScan {
+record IcebergScan(CatalogTable source, Draft draft, @Nullable Snapshot snapshot, Schema schema)
+    implements dev.raylake.files.internal.scan.TableScan {
 
   @Override
   public List<Column> columns() {
@@ -38,26 +38,43 @@ record IcebergScan(CatalogTable source, Draft draft, @Nullable Snapshot snapshot
     if (snapshot == null) {
       return () -> null;
     }
-    CloseableIterable<FileScanTask> plan = source.call(() -> draft.table().newScan().useSnapshot(snapshot.snapshotId()).includeColumnStats().planFiles());
+    CloseableIterable<FileScanTask> plan =
+        source.call(
+            () ->
+                draft
+                    .table()
+                    .newScan()
+                    .useSnapshot(snapshot.snapshotId())
+                    .includeColumnStats()
+                    .planFiles());
     Iterator<FileScanTask> tasks = plan.iterator();
-    return Cursors.onClose(() -> {
-      try {
-        FileScanTask task = tasks.hasNext() ? tasks.next() : null;
-        return task == null ? null : new IcebergFile(task.file(), task.deletes(), draft.current(), schema);
-      } catch (RuntimeException e) {
-        throw source.translate(e);
-      }
-    }, () -> source.call(() -> {
-      plan.close();
-      return true;
-    }));
+    return Cursors.onClose(
+        () -> {
+          try {
+            FileScanTask task = tasks.hasNext() ? tasks.next() : null;
+            return task == null
+                ? null
+                : new IcebergFile(task.file(), task.deletes(), draft.current(), schema);
+          } catch (RuntimeException e) {
+            throw source.translate(e);
+          }
+        },
+        () ->
+            source.call(
+                () -> {
+                  plan.close();
+                  return true;
+                }));
   }
 
   @Override
   public TableReader reader(List<Column> columns) {
     for (var field : TypeUtil.indexById(schema.asStruct()).values()) {
       if (field.initialDefault() != null && schema.asStruct().field(field.fieldId()) == null) {
-        throw new InvalidInputException("The nested field '" + schema.findColumnName(field.fieldId()) + "' has an initial default, which Raylake cannot read.");
+        throw new InvalidInputException(
+            "The nested field '"
+                + schema.findColumnName(field.fieldId())
+                + "' has an initial default, which Raylake cannot read.");
       }
     }
     Map<List<String>, Integer> ids = new HashMap<>();
@@ -68,7 +85,8 @@ record IcebergScan(CatalogTable source, Draft draft, @Nullable Snapshot snapshot
     return new TableReader(source.storage(), columns, ColumnMatcher.byId(ids));
   }
 
-  private static void addIds(MappedFields fields, List<String> parent, Map<List<String>, Integer> ids) {
+  private static void addIds(
+      MappedFields fields, List<String> parent, Map<List<String>, Integer> ids) {
     for (MappedField field : fields.fields()) {
       for (String name : field.names()) {
         List<String> path = Stream.concat(parent.stream(), Stream.of(name)).toList();

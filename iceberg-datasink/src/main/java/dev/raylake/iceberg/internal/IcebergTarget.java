@@ -1,39 +1,41 @@
 package dev.raylake.iceberg.internal;
 
-import org.apache.iceberg.PartitionSpec;
-
-import org.apache.iceberg.BaseTransaction;
-import dev.raylake.storage.internal.ByteSizes;
-import dev.raylake.files.internal.model.Column;
-import dev.raylake.files.internal.write.DerivedColumn;
-import dev.raylake.files.internal.write.FilePlan;
-import java.util.HashMap;
-import dev.raylake.iceberg.IcebergWriteOptions;
 import dev.raylake.api.InvalidInputException;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.raylake.api.RaylakeException;
 import dev.raylake.api.SchemaMode;
+import dev.raylake.files.internal.model.Column;
 import dev.raylake.files.internal.schema.SchemaRules;
+import dev.raylake.files.internal.write.DerivedColumn;
+import dev.raylake.files.internal.write.FilePlan;
+import dev.raylake.iceberg.IcebergWriteOptions;
+import dev.raylake.storage.internal.ByteSizes;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.iceberg.BaseTransaction;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotRef;
-import org.apache.iceberg.util.SnapshotUtil;
 import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.TableProperties;
-
-import org.apache.iceberg.Schema;
+import org.apache.iceberg.util.SnapshotUtil;
+import org.jspecify.annotations.Nullable;
 
 /** A table at one state, or its absence, with the caller's options applied and checked. */
 final class IcebergTarget {
   private final CatalogTable source;
   private final @Nullable TableOperations operations;
   private final IcebergWriteOptions options;
-  /** The table's metadata, or for a new table a preview with its location and default properties. */
+
+  /**
+   * The table's metadata, or for a new table a preview with its location and default properties.
+   */
   private final TableMetadata base;
+
   private final Map<String, String> properties;
   private final List<DerivedColumn> partitioning;
   private final IcebergLayout layout;
@@ -42,19 +44,35 @@ final class IcebergTarget {
     this.source = source;
     this.operations = table.orElse(null);
     this.options = options;
-    this.base = table.map(TableOperations::current).orElseGet(() -> source.preview(options.tableProperties()));
+    this.base =
+        table
+            .map(TableOperations::current)
+            .orElseGet(() -> source.preview(options.tableProperties()));
     this.properties = new HashMap<>(base.properties());
     properties.putAll(options.tableProperties());
     SnapshotRef ref = base.ref(options.branch());
     if (ref != null && ref.isTag()) {
-      throw new InvalidInputException("'" + options.branch() + "' is a tag of " + source + ", and only a branch can be written to.");
+      throw new InvalidInputException(
+          "'"
+              + options.branch()
+              + "' is a tag of "
+              + source
+              + ", and only a branch can be written to.");
     } else if (properties.containsKey("encryption.key-id")) {
-      throw new InvalidInputException("Raylake cannot write to " + source + ": it is encrypted (encryption.key-id).");
+      throw new InvalidInputException(
+          "Raylake cannot write to " + source + ": it is encrypted (encryption.key-id).");
     } else if (replacesSchema() && exists() && !options.branch().equals(SnapshotRef.MAIN_BRANCH)) {
-      throw new InvalidInputException("Schema mode overwrite changes the whole table, so it cannot go to a branch.");
+      throw new InvalidInputException(
+          "Schema mode overwrite changes the whole table, so it cannot go to a branch.");
     }
     this.partitioning = settlePartitioning();
-    this.layout = IcebergLayout.of(base.location(), properties, replacesSchema() ? null : base.spec(), partitioning, keptSchema());
+    this.layout =
+        IcebergLayout.of(
+            base.location(),
+            properties,
+            replacesSchema() ? null : base.spec(),
+            partitioning,
+            keptSchema());
   }
 
   boolean exists() {
@@ -87,35 +105,81 @@ final class IcebergTarget {
   }
 
   private List<DerivedColumn> settlePartitioning() {
-    List<DerivedColumn> existing = exists() ? PartitionTerms.of(base.spec(), base.schema()) : List.of();
+    List<DerivedColumn> existing =
+        exists() ? PartitionTerms.of(base.spec(), base.schema()) : List.of();
     List<DerivedColumn> asked = options.partitionBy().stream().map(PartitionTerms::parse).toList();
-    if (asked.isEmpty() || PartitionTerms.format(asked).toString().equalsIgnoreCase(PartitionTerms.format(existing).toString())) {
+    if (asked.isEmpty()
+        || PartitionTerms.format(asked)
+            .toString()
+            .equalsIgnoreCase(PartitionTerms.format(existing).toString())) {
       return existing;
     } else if (!replacesSchema()) {
-      throw new InvalidInputException("Cannot write partitioned by " + PartitionTerms.format(asked) + ": " + source + (existing.isEmpty() ? " is not partitioned" : " is partitioned by " + PartitionTerms.format(existing)) + ". Leave the partitioning out, or change it with mode overwrite and schema mode overwrite.");
+      throw new InvalidInputException(
+          "Cannot write partitioned by "
+              + PartitionTerms.format(asked)
+              + ": "
+              + source
+              + (existing.isEmpty()
+                  ? " is not partitioned"
+                  : " is partitioned by " + PartitionTerms.format(existing))
+              + ". Leave the partitioning out, or change it with mode overwrite and schema mode overwrite.");
     }
     return asked;
   }
 
   FilePlan plan() {
-    IcebergDialect dialect = exists() ? new IcebergDialect(base.schema(), base.lastColumnId()) : new IcebergDialect(new Schema(), 0);
-    return new FilePlan(source.storage(), layout, new SchemaRules(replacesSchema() ? List.of() : columns(), options.schemaMode(), dialect), List.of(), partitioning,
+    IcebergDialect dialect =
+        exists()
+            ? new IcebergDialect(base.schema(), base.lastColumnId())
+            : new IcebergDialect(new Schema(), 0);
+    return new FilePlan(
+        source.storage(),
+        layout,
+        new SchemaRules(replacesSchema() ? List.of() : columns(), options.schemaMode(), dialect),
+        List.of(),
+        partitioning,
         replacesSchema() ? List.of() : PartitionTerms.of(base.sortOrder(), base.schema()),
-        FilePlan.Settings.of(options, () -> FilePlan.Settings.codec(TableProperties.PARQUET_COMPRESSION, properties.getOrDefault(TableProperties.PARQUET_COMPRESSION, "zstd")), this::fileSize));
+        FilePlan.Settings.of(
+            options,
+            () ->
+                FilePlan.Settings.codec(
+                    TableProperties.PARQUET_COMPRESSION,
+                    properties.getOrDefault(TableProperties.PARQUET_COMPRESSION, "zstd")),
+            this::fileSize));
   }
 
   private long fileSize() {
-    String text = properties.getOrDefault(TableProperties.WRITE_TARGET_FILE_SIZE_BYTES, Long.toString(TableProperties.WRITE_TARGET_FILE_SIZE_BYTES_DEFAULT));
-    return ByteSizes.parse(text).orElseThrow(() -> new InvalidInputException("The table's " + TableProperties.WRITE_TARGET_FILE_SIZE_BYTES + " is '" + text + "', which is not a size."));
+    String text =
+        properties.getOrDefault(
+            TableProperties.WRITE_TARGET_FILE_SIZE_BYTES,
+            Long.toString(TableProperties.WRITE_TARGET_FILE_SIZE_BYTES_DEFAULT));
+    return ByteSizes.parse(text)
+        .orElseThrow(
+            () ->
+                new InvalidInputException(
+                    "The table's "
+                        + TableProperties.WRITE_TARGET_FILE_SIZE_BYTES
+                        + " is '"
+                        + text
+                        + "', which is not a size."));
   }
 
   Optional<IcebergScan> scan() {
-    return Optional.ofNullable(operations).map(real -> new IcebergScan(source, new Draft(real, base, source.io(real)), head(), base.schema()));
+    return Optional.ofNullable(operations)
+        .map(
+            real ->
+                new IcebergScan(
+                    source, new Draft(real, base, source.io(real)), head(), base.schema()));
   }
 
   /** Refuses a schema or partitioning that Iceberg would not take. */
   void check(List<Column> columns) {
-    source.call(() -> PartitionTerms.toSpec(replacesSchema() ? partitioning : List.of(), columns, IcebergTypes.toSchema(columns, keptSchema())));
+    source.call(
+        () ->
+            PartitionTerms.toSpec(
+                replacesSchema() ? partitioning : List.of(),
+                columns,
+                IcebergTypes.toSchema(columns, keptSchema())));
   }
 
   /** Starts a commit in which the table has these columns. Nothing is visible yet. */
@@ -124,18 +188,32 @@ final class IcebergTarget {
     if (operations == null) {
       source.createNamespace();
       PartitionSpec spec = PartitionTerms.toSpec(partitioning, columns, schema);
-      BaseTransaction creation = source.stage(table -> table.withPartitionSpec(spec), schema, options.tableProperties());
+      BaseTransaction creation =
+          source.stage(table -> table.withPartitionSpec(spec), schema, options.tableProperties());
       // Some catalogs choose a new folder each time that they are asked, and others take no choice.
       if (!creation.currentMetadata().location().equals(base.location())) {
-        creation = source.stage(table -> table.withPartitionSpec(spec).withLocation(base.location()), schema, options.tableProperties());
+        creation =
+            source.stage(
+                table -> table.withPartitionSpec(spec).withLocation(base.location()),
+                schema,
+                options.tableProperties());
       }
       return begin(creation.underlyingOps(), null, creation.currentMetadata(), columns);
     }
     TableMetadata start = base;
     if (replacesSchema()) {
-      start = base.buildReplacement(schema, PartitionTerms.toSpec(partitioning, columns, schema), SortOrder.unsorted(), base.location(), Map.of());
+      start =
+          base.buildReplacement(
+              schema,
+              PartitionTerms.toSpec(partitioning, columns, schema),
+              SortOrder.unsorted(),
+              base.location(),
+              Map.of());
     } else if (!columns.equals(columns())) {
-      start = TableMetadata.buildFrom(base).setCurrentSchema(schema, Math.max(base.lastColumnId(), schema.highestFieldId())).build();
+      start =
+          TableMetadata.buildFrom(base)
+              .setCurrentSchema(schema, Math.max(base.lastColumnId(), schema.highestFieldId()))
+              .build();
     }
     if (!start.properties().entrySet().containsAll(options.tableProperties().entrySet())) {
       start = start.replaceProperties(properties);
@@ -143,9 +221,16 @@ final class IcebergTarget {
     return begin(operations, base, start, columns);
   }
 
-  private IcebergCommit begin(TableOperations real, @Nullable TableMetadata from, TableMetadata start, List<Column> columns) {
+  private IcebergCommit begin(
+      TableOperations real,
+      @Nullable TableMetadata from,
+      TableMetadata start,
+      List<Column> columns) {
     if (!SchemaRules.fits(columns, IcebergTypes.toColumns(start.schema()))) {
-      throw new RaylakeException("The catalog gave the columns of " + source + " other field ids than the written files have. Nothing was committed.");
+      throw new RaylakeException(
+          "The catalog gave the columns of "
+              + source
+              + " other field ids than the written files have. Nothing was committed.");
     }
     return new IcebergCommit(real, from, new Draft(real, start, source.io(real)), options);
   }

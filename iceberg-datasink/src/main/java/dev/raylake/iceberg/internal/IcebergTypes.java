@@ -1,22 +1,21 @@
 package dev.raylake.iceberg.internal;
 
-import java.math.BigDecimal;
-import java.nio.ByteBuffer;
-import org.apache.iceberg.util.ByteBuffers;
 import dev.raylake.files.internal.model.Bytes;
 import dev.raylake.files.internal.model.Column;
 import dev.raylake.files.internal.model.DataType;
 import dev.raylake.files.internal.model.JavaValues;
 import dev.raylake.files.internal.model.Kind;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.raylake.files.internal.model.Scalars;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.UUID;
-
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
+import org.apache.iceberg.util.ByteBuffers;
+import org.jspecify.annotations.Nullable;
 
 /** Converts types and single values between Iceberg and Raylake. */
 final class IcebergTypes {
@@ -27,19 +26,42 @@ final class IcebergTypes {
   }
 
   static Column toColumn(NestedField field) {
-    return new Column(field.name(), toType(field.type()), field.isOptional(), field.fieldId(), field.name(), field.writeDefault() == null ? Column.Trait.NONE : Column.Trait.HAS_DEFAULT);
+    return new Column(
+        field.name(),
+        toType(field.type()),
+        field.isOptional(),
+        field.fieldId(),
+        field.name(),
+        field.writeDefault() == null ? Column.Trait.NONE : Column.Trait.HAS_DEFAULT);
   }
 
   static DataType toType(Type type) {
     return switch (type.typeId()) {
-      case BOOLEAN, FLOAT, DOUBLE, DATE, TIME, STRING, UUID, BINARY -> DataType.of(Kind.valueOf(type.typeId().name()));
+      case BOOLEAN, FLOAT, DOUBLE, DATE, TIME, STRING, UUID, BINARY ->
+          DataType.of(Kind.valueOf(type.typeId().name()));
       case INTEGER -> DataType.of(Kind.INT32);
       case LONG -> DataType.of(Kind.INT64);
-      case TIMESTAMP -> DataType.of(((Types.TimestampType) type).shouldAdjustToUTC() ? Kind.TIMESTAMP : Kind.TIMESTAMP_NTZ);
-      case TIMESTAMP_NANO -> DataType.of(((Types.TimestampNanoType) type).shouldAdjustToUTC() ? Kind.TIMESTAMP : Kind.TIMESTAMP_NTZ, DataType.NANOS);
+      case TIMESTAMP ->
+          DataType.of(
+              ((Types.TimestampType) type).shouldAdjustToUTC()
+                  ? Kind.TIMESTAMP
+                  : Kind.TIMESTAMP_NTZ);
+      case TIMESTAMP_NANO ->
+          DataType.of(
+              ((Types.TimestampNanoType) type).shouldAdjustToUTC()
+                  ? Kind.TIMESTAMP
+                  : Kind.TIMESTAMP_NTZ,
+              DataType.NANOS);
       case FIXED -> DataType.of(Kind.FIXED, ((Types.FixedType) type).length());
-      case DECIMAL -> DataType.decimal(((Types.DecimalType) type).precision(), ((Types.DecimalType) type).scale());
-      case STRUCT, LIST, MAP -> new DataType(Kind.valueOf(type.typeId().name()), 0, 0, type.asNestedType().fields().stream().map(IcebergTypes::toColumn).toList());
+      case DECIMAL ->
+          DataType.decimal(
+              ((Types.DecimalType) type).precision(), ((Types.DecimalType) type).scale());
+      case STRUCT, LIST, MAP ->
+          new DataType(
+              Kind.valueOf(type.typeId().name()),
+              0,
+              0,
+              type.asNestedType().fields().stream().map(IcebergTypes::toColumn).toList());
       case UNKNOWN -> DataType.of(Kind.NULL);
       default -> DataType.of(Kind.OPAQUE);
     };
@@ -47,7 +69,9 @@ final class IcebergTypes {
 
   /** Returns a schema. Fields that {@code previous} has keep their comments and defaults. */
   static Schema toSchema(List<Column> columns, Schema previous) {
-    return new Schema(toIceberg(DataType.struct(columns), previous).asStructType().fields(), previous.identifierFieldIds());
+    return new Schema(
+        toIceberg(DataType.struct(columns), previous).asStructType().fields(),
+        previous.identifierFieldIds());
   }
 
   private static NestedField toField(Column column, Schema previous) {
@@ -56,11 +80,15 @@ final class IcebergTypes {
     if (old != null) {
       return old.type().equals(type) ? old : NestedField.from(old).ofType(type).build();
     }
-    return column.nullable() ? NestedField.optional(column.id(), column.name(), type) : NestedField.required(column.id(), column.name(), type);
+    return column.nullable()
+        ? NestedField.optional(column.id(), column.name(), type)
+        : NestedField.required(column.id(), column.name(), type);
   }
 
   private static Type toIceberg(Column column, Schema previous) {
-    return column.kind() == Kind.OPAQUE ? previous.findType(column.id()) : toIceberg(column.type(), previous);
+    return column.kind() == Kind.OPAQUE
+        ? previous.findType(column.id())
+        : toIceberg(column.type(), previous);
   }
 
   private static Type toIceberg(DataType type, Schema previous) {
@@ -69,18 +97,27 @@ final class IcebergTypes {
       case INT8, INT16, INT32 -> Types.IntegerType.get();
       case INT64 -> Types.LongType.get();
       case TIMESTAMP -> nanos ? Types.TimestampNanoType.withZone() : Types.TimestampType.withZone();
-      case TIMESTAMP_NTZ -> nanos ? Types.TimestampNanoType.withoutZone() : Types.TimestampType.withoutZone();
+      case TIMESTAMP_NTZ ->
+          nanos ? Types.TimestampNanoType.withoutZone() : Types.TimestampType.withoutZone();
       case FIXED -> Types.FixedType.ofLength(type.precision());
       case NULL, OPAQUE -> Types.UnknownType.get();
-      case STRUCT -> Types.StructType.of(type.children().stream().map(child -> toField(child, previous)).toList());
+      case STRUCT ->
+          Types.StructType.of(
+              type.children().stream().map(child -> toField(child, previous)).toList());
       case LIST -> {
         Column element = type.child(0);
-        yield element.nullable() ? Types.ListType.ofOptional(element.id(), toIceberg(element, previous)) : Types.ListType.ofRequired(element.id(), toIceberg(element, previous));
+        yield element.nullable()
+            ? Types.ListType.ofOptional(element.id(), toIceberg(element, previous))
+            : Types.ListType.ofRequired(element.id(), toIceberg(element, previous));
       }
       case MAP -> {
         Column key = type.child(0);
         Column value = type.child(1);
-        yield value.nullable() ? Types.MapType.ofOptional(key.id(), value.id(), toIceberg(key, previous), toIceberg(value, previous)) : Types.MapType.ofRequired(key.id(), value.id(), toIceberg(key, previous), toIceberg(value, previous));
+        yield value.nullable()
+            ? Types.MapType.ofOptional(
+                key.id(), value.id(), toIceberg(key, previous), toIceberg(value, previous))
+            : Types.MapType.ofRequired(
+                key.id(), value.id(), toIceberg(key, previous), toIceberg(value, previous));
       }
       default -> Types.fromPrimitiveString(type.toString());
     };
@@ -99,7 +136,10 @@ final class IcebergTypes {
     };
   }
 
-  /** Returns a value of Iceberg's library as a scalar of its type, or of one that it was promoted to. */
+  /**
+   * Returns a value of Iceberg's library as a scalar of its type, or of one that it was promoted
+   * to.
+   */
   static @Nullable Object toScalar(DataType type, @Nullable Object value) {
     if (value instanceof BigDecimal decimal) {
       return Scalars.fromDecimal(type, decimal);
@@ -112,6 +152,8 @@ final class IcebergTypes {
     } else if (value instanceof UUID uuid) {
       return Bytes.of(uuid);
     }
-    return value == null ? null : value instanceof byte[] bytes ? new Bytes(bytes) : Bytes.of(value.toString());
+    return value == null
+        ? null
+        : value instanceof byte[] bytes ? new Bytes(bytes) : Bytes.of(value.toString());
   }
 }

@@ -1,32 +1,32 @@
 package dev.raylake.iceberg.internal;
 
-import org.apache.iceberg.exceptions.AlreadyExistsException;
-import dev.raylake.storage.internal.Backoff;
-import org.apache.iceberg.exceptions.BadRequestException;
+import dev.raylake.api.CommitConflictException;
+import dev.raylake.api.CommitUnknownException;
+import dev.raylake.api.InvalidInputException;
+import dev.raylake.api.SaveMode;
 import dev.raylake.files.internal.change.Changes;
 import dev.raylake.files.internal.model.Column;
-import dev.raylake.api.CommitConflictException;
-import org.apache.iceberg.exceptions.CommitFailedException;
-import dev.raylake.api.CommitUnknownException;
-import java.time.Duration;
 import dev.raylake.files.internal.write.FilePlan;
-import org.apache.iceberg.exceptions.ForbiddenException;
+import dev.raylake.files.internal.write.TableWrite;
 import dev.raylake.iceberg.IcebergWriteOptions;
-import dev.raylake.api.InvalidInputException;
+import dev.raylake.storage.internal.Backoff;
+import java.time.Duration;
 import java.util.List;
-import org.apache.iceberg.exceptions.NoSuchTableException;
-import org.apache.iceberg.exceptions.NotAuthorizedException;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.OptionalLong;
-import dev.raylake.api.SaveMode;
+import java.util.UUID;
 import org.apache.iceberg.Snapshot;
-import org.apache.iceberg.util.SnapshotUtil;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
-import dev.raylake.files.internal.write.TableWrite;
-import java.util.UUID;
+import org.apache.iceberg.exceptions.AlreadyExistsException;
+import org.apache.iceberg.exceptions.BadRequestException;
+import org.apache.iceberg.exceptions.CommitFailedException;
+import org.apache.iceberg.exceptions.ForbiddenException;
+import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.iceberg.exceptions.NotAuthorizedException;
 import org.apache.iceberg.exceptions.ValidationException;
+import org.apache.iceberg.util.SnapshotUtil;
+import org.jspecify.annotations.Nullable;
 
 /** One write to an Iceberg table: what it may do, and how it lands among other writers' commits. */
 public final class IcebergWrite implements TableWrite {
@@ -47,46 +47,56 @@ public final class IcebergWrite implements TableWrite {
     this.write = write;
     try {
       for (String key : options.commitMetadata().keySet()) {
-        if (key.equals("operation") || key.matches("(raylake\\.|added-|deleted-|removed-|total-).*")) {
-          throw new InvalidInputException("The commit metadata key '" + key + "' is one of Iceberg's or Raylake's own. Choose another.");
+        if (key.equals("operation")
+            || key.matches("(raylake\\.|added-|deleted-|removed-|total-).*")) {
+          throw new InvalidInputException(
+              "The commit metadata key '"
+                  + key
+                  + "' is one of Iceberg's or Raylake's own. Choose another.");
         }
       }
       this.read = source.load();
-      if (read.isEmpty()) {
-        planNewTable();
-      }
+
     } catch (RuntimeException e) {
       source.close();
       throw e;
     }
   }
 
-  private void planNewTable() {
-    try {
-      planned = new IcebergTarget(source, read, options);
-    } catch (AlreadyExistsException createdMeanwhile) {
-      read = Optional.of(source.require());
-    }
-  }
-
   @Override
   public Optional<Outcome> alreadyDone() {
+    if (read.isEmpty()) {
+      try {
+        planned = new IcebergTarget(source, read, options);
+      } catch (AlreadyExistsException createdMeanwhile) {
+        read = Optional.of(source.require());
+      }
+    }
     return read.map(TableOperations::current).filter(this::makesNeedless).map(this::unchanged);
   }
 
   private boolean makesNeedless(TableMetadata table) {
-    return options.mode() == SaveMode.IGNORE || options.writeId().filter(id -> table.propertyAsLong(IcebergCommit.writeIdProperty(options, id), Long.MIN_VALUE) >= id.version()).isPresent();
+    return options.mode() == SaveMode.IGNORE
+        || options
+            .writeId()
+            .filter(
+                id ->
+                    table.propertyAsLong(IcebergCommit.writeIdProperty(options, id), Long.MIN_VALUE)
+                        >= id.version())
+            .isPresent();
   }
 
   private Outcome unchanged(TableMetadata table) {
     Snapshot head = SnapshotUtil.latestSnapshot(table, options.branch());
-    return new Outcome(false, head == null ? OptionalLong.empty() : OptionalLong.of(head.snapshotId()));
+    return new Outcome(
+        false, head == null ? OptionalLong.empty() : OptionalLong.of(head.snapshotId()));
   }
 
   private IcebergTarget target() {
     if (planned == null) {
       if (options.mode() == SaveMode.ERROR) {
-        throw new InvalidInputException("The mode is error, and " + source + " already exists. Use mode append or overwrite.");
+        throw new InvalidInputException(
+            "The mode is error, and " + source + " already exists. Use mode append or overwrite.");
       }
       planned = new IcebergTarget(source, read, options);
     }
@@ -110,13 +120,15 @@ public final class IcebergWrite implements TableWrite {
 
   @Override
   public List<String> defaultKeys() {
-    return target().exists() ? target().base().schema().identifierFieldNames().stream().sorted().toList() : List.of();
+    return target().exists()
+        ? target().base().schema().identifierFieldNames().stream().sorted().toList()
+        : List.of();
   }
 
   @Override
   public void requireAllowed(Changes.Operation operation) {
-    if (operation == Changes.Operation.DELETE || operation == Changes.Operation.OPTIMIZE) {
-      read.orElseGet(source::require);
+    if (read.isEmpty() && operation.needsTable()) {
+      throw source.missing();
     }
   }
 
@@ -128,7 +140,8 @@ public final class IcebergWrite implements TableWrite {
     }
     List<Column> columns = changes.schema().isEmpty() ? target.columns() : changes.schema();
     if (columns.isEmpty()) {
-      throw new InvalidInputException("Cannot create " + source + ": the data has no rows, and its schema is unknown.");
+      throw new InvalidInputException(
+          "Cannot create " + source + ": the data has no rows, and its schema is unknown.");
     }
     try {
       for (int lost = 1; lost <= MAX_LOST_RACES; lost++) {
@@ -147,11 +160,24 @@ public final class IcebergWrite implements TableWrite {
       }
     } catch (RuntimeException e) {
       if (inDoubt) {
-        throw new CommitUnknownException("It is unknown whether the write was committed. " + source.translate(e).getMessage() + " No file was deleted. Look for " + IcebergCommit.WRITE_UUID + " " + write + " in the table's history.", e);
+        throw new CommitUnknownException(
+            "It is unknown whether the write was committed. "
+                + source.translate(e).getMessage()
+                + " No file was deleted. Look for "
+                + IcebergCommit.WRITE_UUID
+                + " "
+                + write
+                + " in the table's history.",
+            e);
       }
       throw source.translate(e);
     }
-    throw new CommitConflictException("Other writers committed to " + source + " first, " + MAX_LOST_RACES + " times in a row. Nothing was written.");
+    throw new CommitConflictException(
+        "Other writers committed to "
+            + source
+            + " first, "
+            + MAX_LOST_RACES
+            + " times in a row. Nothing was written.");
   }
 
   private IcebergTarget rebase(TableOperations latest) {
@@ -161,7 +187,8 @@ public final class IcebergWrite implements TableWrite {
       }
       return new IcebergTarget(source, Optional.of(latest), options);
     } catch (InvalidInputException e) {
-      throw new CommitConflictException("Another writer changed " + source + " while this write ran. " + e.getMessage());
+      throw new CommitConflictException(
+          "Another writer changed " + source + " while this write ran. " + e.getMessage());
     }
   }
 
@@ -198,7 +225,11 @@ public final class IcebergWrite implements TableWrite {
     } catch (CommitFailedException | AlreadyExistsException refused) {
       // A client's own retry is refused in the same way when its first request has landed.
       ours = isInTable(staged);
-    } catch (NotAuthorizedException | ForbiddenException | BadRequestException | ValidationException | NoSuchTableException refused) {
+    } catch (NotAuthorizedException
+        | ForbiddenException
+        | BadRequestException
+        | ValidationException
+        | NoSuchTableException refused) {
       inDoubt = doubtBefore;
       throw refused;
     } catch (RuntimeException unanswered) {
@@ -211,7 +242,10 @@ public final class IcebergWrite implements TableWrite {
   }
 
   private boolean isInTable(Snapshot staged) {
-    return source.load().filter(table -> table.current().snapshot(staged.snapshotId()) != null).isPresent();
+    return source
+        .load()
+        .filter(table -> table.current().snapshot(staged.snapshotId()) != null)
+        .isPresent();
   }
 
   @Override

@@ -1,26 +1,24 @@
 package dev.raylake.iceberg.internal;
 
-import java.util.List;
-import org.apache.iceberg.io.StorageCredential;
-import dev.raylake.storage.internal.StorageOptions;
-import org.apache.iceberg.io.SupportsStorageCredentials;
-
-import org.apache.iceberg.io.FileIO;
-import java.io.IOException;
 import dev.raylake.storage.internal.Location;
-import java.util.Map;
-import java.nio.file.NoSuchFileException;
-import org.apache.iceberg.exceptions.NotFoundException;
-import org.apache.iceberg.io.OutputFile;
 import dev.raylake.storage.internal.PendingFile;
-import org.apache.iceberg.io.PositionOutputStream;
 import dev.raylake.storage.internal.RangeStream;
 import dev.raylake.storage.internal.Retry;
-import org.apache.iceberg.io.SeekableInputStream;
 import dev.raylake.storage.internal.Storage;
+import dev.raylake.storage.internal.StorageOptions;
+import java.io.IOException;
 import java.io.UncheckedIOException;
-
+import java.nio.file.NoSuchFileException;
+import java.util.List;
+import java.util.Map;
+import org.apache.iceberg.exceptions.NotFoundException;
+import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.InputFile;
+import org.apache.iceberg.io.OutputFile;
+import org.apache.iceberg.io.PositionOutputStream;
+import org.apache.iceberg.io.SeekableInputStream;
+import org.apache.iceberg.io.StorageCredential;
+import org.apache.iceberg.io.SupportsStorageCredentials;
 
 /** Gives Iceberg its metadata files through {@link Storage}, so that it needs no Hadoop. */
 public final class StorageFileIO implements FileIO, SupportsStorageCredentials {
@@ -74,7 +72,9 @@ public final class StorageFileIO implements FileIO, SupportsStorageCredentials {
     return new InputFile() {
       @Override
       public long getLength() {
-        return unchecked(path, () -> storage.stat(location).orElseThrow(() -> new NoSuchFileException(path)).size());
+        return unchecked(
+            path,
+            () -> storage.stat(location).orElseThrow(() -> new NoSuchFileException(path)).size());
       }
 
       @Override
@@ -134,7 +134,8 @@ public final class StorageFileIO implements FileIO, SupportsStorageCredentials {
 
       @Override
       public PositionOutputStream createOrOverwrite() {
-        return new PublishOnClose(unchecked(path, () -> storage.createOrReplace(Location.parseVerbatim(path))));
+        return new PublishOnClose(
+            unchecked(path, () -> storage.createOrReplace(Location.parseVerbatim(path))));
       }
 
       @Override
@@ -152,10 +153,12 @@ public final class StorageFileIO implements FileIO, SupportsStorageCredentials {
   @Override
   public void deleteFile(String path) {
     Location location = Location.parseVerbatim(path);
-    unchecked(path, () -> {
-      storage.delete(location, location.parent());
-      return true;
-    });
+    unchecked(
+        path,
+        () -> {
+          storage.delete(location, location.parent());
+          return true;
+        });
   }
 
   private static final class PublishOnClose extends PositionOutputStream {

@@ -1,49 +1,49 @@
 package dev.raylake.iceberg.internal;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
 import dev.raylake.api.CommitConflictException;
-import org.apache.iceberg.exceptions.CommitFailedException;
-import java.util.Comparator;
-import java.util.function.Consumer;
-import org.apache.iceberg.ContentFile;
-import dev.raylake.files.internal.scan.Description;
-import org.apache.iceberg.ExpireSnapshots;
-import org.apache.iceberg.io.FileIO;
-import java.util.HashSet;
-import java.io.IOException;
-import java.time.Instant;
 import dev.raylake.api.InvalidInputException;
-import java.util.List;
+import dev.raylake.api.TableCommit;
+import dev.raylake.api.TableDescription;
+import dev.raylake.api.TableVersion;
+import dev.raylake.api.VacuumOptions;
+import dev.raylake.api.VacuumSummary;
+import dev.raylake.files.internal.change.StoredTable;
+import dev.raylake.files.internal.change.Vacuum;
+import dev.raylake.files.internal.scan.Description;
 import dev.raylake.storage.internal.Location;
-import org.apache.iceberg.ManifestContent;
-import org.apache.iceberg.ManifestFile;
-import org.apache.iceberg.ManifestFiles;
-import org.apache.iceberg.ManifestReader;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.function.Predicate;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.apache.iceberg.ContentFile;
+import org.apache.iceberg.ExpireSnapshots;
+import org.apache.iceberg.ManifestContent;
+import org.apache.iceberg.ManifestFile;
+import org.apache.iceberg.ManifestFiles;
+import org.apache.iceberg.ManifestReader;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotRef;
-import dev.raylake.files.internal.change.StoredTable;
-import dev.raylake.api.TableCommit;
-import dev.raylake.api.TableDescription;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.TableProperties;
-import dev.raylake.api.TableVersion;
-import java.util.TreeMap;
-import java.util.TreeSet;
-import java.io.UncheckedIOException;
-import dev.raylake.files.internal.change.Vacuum;
-import dev.raylake.api.VacuumOptions;
-import dev.raylake.api.VacuumSummary;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
-
-import org.apache.iceberg.Schema;
+import org.apache.iceberg.exceptions.CommitFailedException;
+import org.apache.iceberg.io.FileIO;
 
 /** Reads and cleans an existing Iceberg table. It takes over {@code source}. */
 public record StoredIcebergTable(CatalogTable source) implements StoredTable {
@@ -57,13 +57,47 @@ public record StoredIcebergTable(CatalogTable source) implements StoredTable {
   public IcebergScan scan(TableVersion version) {
     Draft draft = open();
     TableMetadata table = draft.current();
-    Optional<SnapshotRef> ref = version.reference().map(name -> Optional.ofNullable(table.ref(name)).orElseThrow(() -> missing("branch or tag '" + name + "'. It has: " + String.join(", ", new TreeSet<>(table.refs().keySet())))));
-    Optional<Long> id = version.number().or(() -> ref.map(SnapshotRef::snapshotId)).or(() -> version.time().map(time ->
-        table.snapshotLog().stream().filter(entry -> entry.timestampMillis() <= time.toEpochMilli()).reduce((earlier, later) -> later).orElseThrow(() -> missing("snapshot as old as " + time)).snapshotId()));
-    Snapshot snapshot = id.isEmpty() ? table.currentSnapshot() : Optional.ofNullable(table.snapshot(id.get())).orElseThrow(() -> missing("snapshot " + id.get()));
+    Optional<SnapshotRef> ref =
+        version
+            .reference()
+            .map(
+                name ->
+                    Optional.ofNullable(table.ref(name))
+                        .orElseThrow(
+                            () ->
+                                missing(
+                                    "branch or tag '"
+                                        + name
+                                        + "'. It has: "
+                                        + String.join(
+                                            ", ", new TreeSet<>(table.refs().keySet())))));
+    Optional<Long> id =
+        version
+            .number()
+            .or(() -> ref.map(SnapshotRef::snapshotId))
+            .or(
+                () ->
+                    version
+                        .time()
+                        .map(
+                            time ->
+                                table.snapshotLog().stream()
+                                    .filter(entry -> entry.timestampMillis() <= time.toEpochMilli())
+                                    .reduce((earlier, later) -> later)
+                                    .orElseThrow(() -> missing("snapshot as old as " + time))
+                                    .snapshotId()));
+    Snapshot snapshot =
+        id.isEmpty()
+            ? table.currentSnapshot()
+            : Optional.ofNullable(table.snapshot(id.get()))
+                .orElseThrow(() -> missing("snapshot " + id.get()));
     // A branch has the table's schema; a tag and a snapshot have the one of their time.
-    boolean present = id.isEmpty() || ref.filter(SnapshotRef::isBranch).isPresent() || snapshot.schemaId() == null;
-    Schema schema = present ? table.schema() : requireNonNull(table.schemasById().get(snapshot.schemaId()));
+    boolean present =
+        id.isEmpty()
+            || ref.filter(SnapshotRef::isBranch).isPresent()
+            || snapshot.schemaId() == null;
+    Schema schema =
+        present ? table.schema() : requireNonNull(table.schemasById().get(snapshot.schemaId()));
     return new IcebergScan(source, draft, snapshot, schema);
   }
 
@@ -77,14 +111,33 @@ public record StoredIcebergTable(CatalogTable source) implements StoredTable {
     TableMetadata table = scan.draft().current();
     Map<String, String> properties = new TreeMap<>(table.properties());
     properties.put(TableProperties.FORMAT_VERSION, Integer.toString(table.formatVersion()));
-    return new Description(table.location(), scan.snapshot() == null ? OptionalLong.empty() : OptionalLong.of(scan.snapshot().snapshotId()), scan.columns(),
-        PartitionTerms.format(PartitionTerms.of(table.spec(), table.schema())), properties, Description.Totals.of(scan));
+    return new Description(
+        table.location(),
+        scan.snapshot() == null
+            ? OptionalLong.empty()
+            : OptionalLong.of(scan.snapshot().snapshotId()),
+        scan.columns(),
+        PartitionTerms.format(PartitionTerms.of(table.spec(), table.schema())),
+        properties,
+        Description.Totals.of(scan));
   }
 
   @Override
   public List<TableCommit> history(int limit) {
-    return open().current().snapshots().stream().sorted(Comparator.comparingLong(Snapshot::sequenceNumber).thenComparingLong(Snapshot::timestampMillis).reversed()).limit(limit)
-        .<TableCommit>map(snapshot -> new dev.raylake.files.internal.scan.HistoryEntry(snapshot.snapshotId(), Instant.ofEpochMilli(snapshot.timestampMillis()), Objects.toString(snapshot.operation(), ""), new TreeMap<>(Objects.requireNonNullElse(snapshot.summary(), Map.of())))).toList();
+    return open().current().snapshots().stream()
+        .sorted(
+            Comparator.comparingLong(Snapshot::sequenceNumber)
+                .thenComparingLong(Snapshot::timestampMillis)
+                .reversed())
+        .limit(limit)
+        .<TableCommit>map(
+            snapshot ->
+                new dev.raylake.files.internal.scan.HistoryEntry(
+                    snapshot.snapshotId(),
+                    Instant.ofEpochMilli(snapshot.timestampMillis()),
+                    Objects.toString(snapshot.operation(), ""),
+                    new TreeMap<>(Objects.requireNonNullElse(snapshot.summary(), Map.of()))))
+        .toList();
   }
 
   @Override
@@ -96,18 +149,27 @@ public record StoredIcebergTable(CatalogTable source) implements StoredTable {
       TableMetadata before = real.current();
       Draft draft = new Draft(real, before, source.io(real));
       try {
-        draft.table().expireSnapshots().expireOlderThan(vacuum.cutoff().toEpochMilli() + 1).cleanupLevel(ExpireSnapshots.CleanupLevel.NONE).commit();
+        draft
+            .table()
+            .expireSnapshots()
+            .expireOlderThan(vacuum.cutoff().toEpochMilli() + 1)
+            .cleanupLevel(ExpireSnapshots.CleanupLevel.NONE)
+            .commit();
         int expired = before.snapshots().size() - draft.current().snapshots().size();
         Predicate<String> owned = ownedFiles(vacuum, before, draft.io());
         if (options.execute() && expired > 0) {
           real.commit(before, draft.current());
         }
         // A REST catalog may have merged the expiry with a commit that came between.
-        forEachPath(options.execute() ? source.require().current() : draft.current(), draft.io(), vacuum::keep);
+        forEachPath(
+            options.execute() ? source.require().current() : draft.current(),
+            draft.io(),
+            vacuum::keep);
         return vacuum.run(owned, expired);
       } catch (CommitFailedException lost) {
         if (attempt == 20) {
-          throw new CommitConflictException("Other writers kept committing to " + source + " first. Nothing was deleted.");
+          throw new CommitConflictException(
+              "Other writers kept committing to " + source + " first. Nothing was deleted.");
         }
       } catch (RuntimeException e) {
         throw source.translate(e);
@@ -117,9 +179,18 @@ public record StoredIcebergTable(CatalogTable source) implements StoredTable {
 
   /** Where a renamed or dropped table shares the folder, only files that were ours are removed. */
   private static Predicate<String> ownedFiles(Vacuum vacuum, TableMetadata table, FileIO io) {
-    Set<String> known = table.previousFiles().stream().map(entry -> Location.parseVerbatim(entry.file()).name()).collect(toSet());
-    boolean shared = vacuum.listed().stream().map(dev.raylake.storage.internal.FileInfo::location).filter(file -> file.name().endsWith(".metadata.json") && !known.contains(file.name()))
-        .anyMatch(file -> !Objects.equals(TableMetadataParser.read(io, file.toString()).uuid(), table.uuid()));
+    Set<String> known =
+        table.previousFiles().stream()
+            .map(entry -> Location.parseVerbatim(entry.file()).name())
+            .collect(toSet());
+    boolean shared =
+        vacuum.listed().stream()
+            .map(dev.raylake.storage.internal.FileInfo::location)
+            .filter(file -> file.name().endsWith(".metadata.json") && !known.contains(file.name()))
+            .anyMatch(
+                file ->
+                    !Objects.equals(
+                        TableMetadataParser.read(io, file.toString()).uuid(), table.uuid()));
     if (!shared) {
       return path -> true;
     }
@@ -138,7 +209,10 @@ public record StoredIcebergTable(CatalogTable source) implements StoredTable {
     }
     for (ManifestFile manifest : manifests) {
       action.accept(manifest.path());
-      try (ManifestReader<? extends ContentFile<?>> files = manifest.content() == ManifestContent.DATA ? ManifestFiles.read(manifest, io, table.specsById()) : ManifestFiles.readDeleteManifest(manifest, io, table.specsById())) {
+      try (ManifestReader<? extends ContentFile<?>> files =
+          manifest.content() == ManifestContent.DATA
+              ? ManifestFiles.read(manifest, io, table.specsById())
+              : ManifestFiles.readDeleteManifest(manifest, io, table.specsById())) {
         files.forEach(file -> action.accept(file.location()));
       } catch (IOException e) {
         throw new UncheckedIOException(e);

@@ -1,17 +1,17 @@
 package dev.raylake.iceberg.internal;
 
-import java.util.Comparator;
+import dev.raylake.iceberg.IcebergCatalog;
 import dev.raylake.storage.internal.CredentialBroker;
 import dev.raylake.storage.internal.Credentials;
-import org.apache.iceberg.io.FileIO;
-import java.util.HashMap;
-import dev.raylake.iceberg.IcebergCatalog;
-import java.time.Instant;
-import java.util.Map;
-import java.util.Optional;
 import dev.raylake.storage.internal.Retry;
 import dev.raylake.storage.internal.StorageOptions;
 import dev.raylake.storage.internal.StorageSetup;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.SupportsStorageCredentials;
 
 /**
@@ -19,7 +19,9 @@ import org.apache.iceberg.io.SupportsStorageCredentials;
  *
  * @param location the table's, which a catalog must be told if it has no such table yet
  */
-record VendedCredentials(String catalog, Map<String, String> properties, String table, String location, Retry retry) implements Credentials.Vendor {
+record VendedCredentials(
+    String catalog, Map<String, String> properties, String table, String location, Retry retry)
+    implements Credentials.Vendor {
 
   /** Returns what a catalog gave a table's FileIO. */
   static Credentials of(FileIO io, String location) {
@@ -30,16 +32,29 @@ record VendedCredentials(String catalog, Map<String, String> properties, String 
       // A FileIO need not tell its properties.
     }
     if (io instanceof SupportsStorageCredentials scoped) {
-      scoped.credentials().stream().filter(credential -> (location + "/").startsWith(credential.prefix())).max(Comparator.comparingInt(credential -> credential.prefix().length())).ifPresent(credential -> config.putAll(credential.config()));
+      scoped.credentials().stream()
+          .filter(credential -> (location + "/").startsWith(credential.prefix()))
+          .max(Comparator.comparingInt(credential -> credential.prefix().length()))
+          .ifPresent(credential -> config.putAll(credential.config()));
     }
-    Optional<Instant> expiry = config.entrySet().stream().filter(entry -> entry.getKey().matches("(s3|adls|gcs)\\..*-expires-at.*") && entry.getValue().matches("\\d{1,18}"))
-        .map(entry -> Instant.ofEpochMilli(Long.parseLong(entry.getValue()))).min(Comparator.naturalOrder());
+    Optional<Instant> expiry =
+        config.entrySet().stream()
+            .filter(
+                entry ->
+                    entry.getKey().matches("(s3|adls|gcs)\\..*-expires-at.*")
+                        && entry.getValue().matches("\\d{1,18}"))
+            .map(entry -> Instant.ofEpochMilli(Long.parseLong(entry.getValue())))
+            .min(Comparator.naturalOrder());
     return Credentials.of(StorageOptions.among(config), expiry);
   }
 
   @Override
   public Credentials fetch() {
-    try (CatalogTable source = new CatalogTable(IcebergCatalog.of(catalog, properties), table, new StorageSetup(Map.of(), retry, retry, false, CredentialBroker.Host.HERE))) {
+    try (CatalogTable source =
+        new CatalogTable(
+            IcebergCatalog.of(catalog, properties),
+            table,
+            new StorageSetup(Map.of(), retry, retry, false, CredentialBroker.Host.HERE))) {
       return of(source.loadOrPreviewAt(location).io(), location);
     }
   }

@@ -32,6 +32,13 @@ public final class LocalCluster {
   private static final Duration START_LIMIT = Duration.ofMinutes(3);
   private static final Duration STOP_LIMIT = Duration.ofSeconds(20);
 
+  /**
+   * Ray's command line. With several nodes allowed it swaps 127.0.0.1 for the machine's outer
+   * address, and with any other address it listens on every interface.
+   */
+  private static final String RAY_ON_LOOPBACK =
+      "import ray._private.services as services; services.get_node_ip_address = lambda *_, **__: '127.0.0.1'; from ray.scripts.scripts import main; main()";
+
   /** The shape of a cluster. Each node offers {@code cpus}. */
   public record Shape(int nodes, int cpus, OptionalInt port, OptionalInt dashboardPort) {}
 
@@ -96,7 +103,9 @@ public final class LocalCluster {
       List<String> command =
           new ArrayList<>(
               List.of(
-                  ray.resolve("bin/ray").toString(),
+                  ray.resolve("bin/python").toString(),
+                  "-c",
+                  RAY_ON_LOOPBACK,
                   "start",
                   "--block",
                   "--node-ip-address=127.0.0.1",
@@ -117,7 +126,7 @@ public final class LocalCluster {
                   "--ray-client-server-port=" + Ports.anyFree(),
                   "--temp-dir=" + session));
       Path log = folder.resolve("node-" + node + ".log");
-      Process process = launch(command, ray, log);
+      Process process = launch(command, ray, log, node == 0);
       nodes.add(ClusterState.identify(process.toHandle()));
       state.write(stateFile);
       awaitStart(process, log);
@@ -138,7 +147,8 @@ public final class LocalCluster {
     return ray;
   }
 
-  private Process launch(List<String> command, Path ray, Path log) throws IOException {
+  private Process launch(List<String> command, Path ray, Path log, boolean head)
+      throws IOException {
     // In a session of its own, the cluster does not get the terminal's Ctrl-C.
     List<String> detached =
         Files.isExecutable(Path.of("/usr/bin/setsid"))
@@ -158,8 +168,8 @@ public final class LocalCluster {
             ray.resolve("bin").toString(),
             Path.of(System.getProperty("java.home"), "bin").toString(),
             environment.getOrDefault("PATH", "")));
-    // Without this, Ray swaps loopback for the machine's outer address.
-    environment.put("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0");
+    // With 0, all of the head's processes keep to loopback. Only 1 lets a node join.
+    environment.put("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", head ? "0" : "1");
     environment.put("RAY_USAGE_STATS_ENABLED", "0");
     environment.put("PYTHONUNBUFFERED", "1");
     environment.keySet().removeAll(Set.of("RAY_ADDRESS", "RAY_BACKEND_LOG_LEVEL"));

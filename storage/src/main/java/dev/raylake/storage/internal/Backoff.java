@@ -1,7 +1,7 @@
 package dev.raylake.storage.internal;
 
-import java.time.Duration;
 import dev.raylake.api.RaylakeException;
+import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** Waits between attempts. */
@@ -10,7 +10,8 @@ public final class Backoff {
 
   /** Returns a random time of up to {@code first}, doubled for each failure after the first. */
   static Duration delay(Duration first, int failures, Duration longest) {
-    long limit = (long) Math.min((double) longest.toMillis(), first.toMillis() * Math.pow(2, failures - 1));
+    long limit =
+        (long) Math.min((double) longest.toMillis(), first.toMillis() * Math.pow(2, failures - 1));
     return Duration.ofMillis(ThreadLocalRandom.current().nextLong(limit / 2, limit + 1));
   }
 

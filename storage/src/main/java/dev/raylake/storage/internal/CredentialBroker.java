@@ -1,12 +1,12 @@
 package dev.raylake.storage.internal;
 
 import dev.raylake.api.Actor;
-import org.jspecify.annotations.Nullable;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The one holder of a catalog in a job. It is asked with the id of credentials that will not do, and
- * calls the catalog only if it has no better ones.
+ * The one holder of a catalog in a job. It is asked with the id of credentials that will not do,
+ * and calls the catalog only if it has no better ones.
  */
 public final class CredentialBroker implements Actor<UUID, Credentials> {
   private final Credentials.Vendor vendor;
@@ -27,6 +27,7 @@ public final class CredentialBroker implements Actor<UUID, Credentials> {
   public synchronized Credentials call(UUID stale) {
     if (latest == null || latest.id().equals(stale) || latest.isDue()) {
       latest = vendor.fetch();
+      return latest.replacing(stale);
     }
     return latest;
   }

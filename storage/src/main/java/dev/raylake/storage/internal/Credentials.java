@@ -1,20 +1,24 @@
 package dev.raylake.storage.internal;
 
-import java.util.Collections;
+import java.io.Serializable;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.io.Serializable;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Storage options that a catalog handed out.
  *
  * @param renewAt when to get new ones, which is ahead of their expiry
+ * @param replaces the credentials whose holder caused these to be fetched
  */
-public record Credentials(UUID id, Map<String, String> options, Instant renewAt, Instant expiry) implements Serializable {
+public record Credentials(
+    UUID id, Map<String, String> options, Instant renewAt, Instant expiry, @Nullable UUID replaces)
+    implements Serializable {
   private static final Duration LONGEST_MARGIN = Duration.ofMinutes(5);
 
   /** Fetches credentials. It holds the catalog's own secrets, so it never goes to a task. */
@@ -24,9 +28,25 @@ public record Credentials(UUID id, Map<String, String> options, Instant renewAt,
 
   public static Credentials of(Map<String, String> options, Optional<Instant> expiry) {
     Instant now = Instant.now();
-    Instant renewAt = expiry.map(end -> end.minus(Collections.min(List.of(LONGEST_MARGIN, Duration.between(now, end).dividedBy(4))))).orElse(Instant.MAX);
+    Instant renewAt =
+        expiry
+            .map(
+                end ->
+                    end.minus(
+                        Collections.min(
+                            List.of(LONGEST_MARGIN, Duration.between(now, end).dividedBy(4)))))
+            .orElse(Instant.MAX);
     // With a clock that runs ahead, they would otherwise be renewed for every request.
-    return new Credentials(UUID.randomUUID(), options, Collections.max(List.of(renewAt, now.plusSeconds(1))), expiry.orElse(Instant.MAX));
+    return new Credentials(
+        UUID.randomUUID(),
+        options,
+        Collections.max(List.of(renewAt, now.plusSeconds(1))),
+        expiry.orElse(Instant.MAX),
+        null);
+  }
+
+  Credentials replacing(UUID stale) {
+    return new Credentials(id, options, renewAt, expiry, stale);
   }
 
   public boolean isDue() {

@@ -1,23 +1,23 @@
 package dev.raylake.storage.internal;
 
-import java.time.Duration;
-import java.io.IOException;
-import java.io.InterruptedIOException;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Objects;
-import java.util.function.Predicate;
-import dev.raylake.api.RetryConfig;
-import java.io.Serializable;
-import java.util.stream.Stream;
-
 import dev.failsafe.Failsafe;
 import dev.failsafe.FailsafeException;
 import dev.failsafe.RetryPolicy;
+import dev.raylake.api.RetryConfig;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.io.Serializable;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The one way in which remote calls are repeated. */
-public record Retry(int attempts, Duration maxBackoff, List<String> extraErrors) implements Serializable {
+public record Retry(int attempts, Duration maxBackoff, List<String> extraErrors)
+    implements Serializable {
   public static final Retry DEFAULT = new Retry(10, Duration.ofSeconds(32), List.of());
 
   private static final Logger LOG = LoggerFactory.getLogger(Retry.class);
@@ -33,26 +33,40 @@ public record Retry(int attempts, Duration maxBackoff, List<String> extraErrors)
   }
 
   public static Retry ofFiles(RetryConfig config) {
-    return new Retry(config.fileWriteMaxAttempts(), config.fileWriteMaxBackoff(), config.retriedErrors());
+    return new Retry(
+        config.fileWriteMaxAttempts(), config.fileWriteMaxBackoff(), config.retriedErrors());
   }
 
-  /** Repeats a call while its failure may pass. When attempts run out, it throws the last failure. */
+  /**
+   * Repeats a call while its failure may pass. When attempts run out, it throws the last failure.
+   */
   public <T> T call(Predicate<Throwable> mayPass, Call<T> call) throws IOException {
-    RetryPolicy<T> policy = RetryPolicy.<T>builder()
-        .handleIf(failure -> mayPass.test(failure) || isExtra(failure))
-        .withMaxAttempts(attempts)
-        .withDelayFn(context -> Backoff.delay(Duration.ofMillis(FIRST_BACKOFF_MILLIS), context.getAttemptCount(), maxBackoff))
-        .onRetry(event -> LOG.info("Trying again after: {}", String.valueOf(event.getLastException())))
-        .build();
+    RetryPolicy<T> policy =
+        RetryPolicy.<T>builder()
+            .handleIf(failure -> mayPass.test(failure) || isExtra(failure))
+            .withMaxAttempts(attempts)
+            .withDelayFn(
+                context ->
+                    Backoff.delay(
+                        Duration.ofMillis(FIRST_BACKOFF_MILLIS),
+                        context.getAttemptCount(),
+                        maxBackoff))
+            .onRetry(
+                event ->
+                    LOG.info("Trying again after: {}", String.valueOf(event.getLastException())))
+            .build();
     try {
       return Failsafe.with(policy).get(call::run);
     } catch (FailsafeException e) {
-      throw e.getCause() instanceof IOException cause ? cause : new InterruptedIOException("interrupted");
+      throw e.getCause() instanceof IOException cause
+          ? cause
+          : new InterruptedIOException("interrupted");
     }
   }
 
   private boolean isExtra(Throwable failure) {
-    return causes(failure).anyMatch(cause -> extraErrors.stream().anyMatch(cause.toString()::contains));
+    return causes(failure)
+        .anyMatch(cause -> extraErrors.stream().anyMatch(cause.toString()::contains));
   }
 
   /** Returns a failure and its causes. */

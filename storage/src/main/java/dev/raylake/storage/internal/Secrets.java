@@ -7,8 +7,12 @@ import java.util.regex.Pattern;
 public final class Secrets {
   public static final String HIDDEN = "[hidden]";
 
-  private static final Pattern SECRET_KEY = Pattern.compile("(?i)secret|token$|token\\.|password|credential$|sas|account.?key|access.?key$|authorization|connection.?string");
-  private static final Pattern IN_URL = Pattern.compile("(?i)(?<=[?&;](?:sig|password|x-amz-signature|x-amz-security-token|access_token)=)[^&;\\s\"]+");
+  private static final Pattern SECRET_KEY =
+      Pattern.compile(
+          "(?i)secret|token$|token\\.|password|credential$|sas|account.?key|access.?key$|authorization|connection.?string");
+  private static final Pattern IN_URL =
+      Pattern.compile(
+          "(?i)(?<=[?&;](?:sig|password|x-amz-signature|x-amz-security-token|access_token)=)[^&;\\s\"]+");
 
   private Secrets() {}
 

@@ -1,11 +1,10 @@
 package dev.raylake.storage.internal;
 
-import java.util.Map;
-
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.file.NoSuchFileException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 

@@ -25,12 +25,19 @@ public final class StorageErrors {
     }
     if (failure instanceof AccessDeniedException denied) {
       return new InvalidInputException(
-          start + "no permission for " + denied.getFile() + (denied.getReason() == null ? "" : ": " + denied.getReason()) + ".", failure);
+          start
+              + "no permission for "
+              + denied.getFile()
+              + (denied.getReason() == null ? "" : ": " + denied.getReason())
+              + ".",
+          failure);
     }
     if (failure instanceof FileAlreadyExistsException exists) {
       return new RaylakeException(start + exists.getFile() + " exists already.", failure);
     }
     return new RaylakeException(
-        start + Objects.toString(failure.getMessage(), failure.toString()), failure);
+        start
+            + Objects.toString(failure.getMessage(), failure.toString()).replaceFirst("\\.?$", "."),
+        failure);
   }
 }

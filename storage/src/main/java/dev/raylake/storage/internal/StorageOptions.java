@@ -1,20 +1,21 @@
 package dev.raylake.storage.internal;
 
-import java.util.concurrent.ConcurrentHashMap;
+import static java.util.stream.Collectors.toSet;
+
+import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
 import java.util.Set;
-import static java.util.stream.Collectors.toSet;
+import java.util.concurrent.ConcurrentHashMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Gives the many spellings of storage options one name each. */
 public final class StorageOptions {
@@ -22,7 +23,8 @@ public final class StorageOptions {
   private static final Set<String> WARNED = ConcurrentHashMap.newKeySet();
 
   /** Our name, then the others. A star marks the options that say who the caller is. */
-  private static final String SPELLINGS = """
+  private static final String SPELLINGS =
+      """
       *s3.access-key-id aws_access_key_id access_key_id client.access-key-id
       *s3.secret-access-key aws_secret_access_key secret_access_key client.secret-access-key
       *s3.session-token aws_session_token aws_token session_token client.session-token
@@ -54,13 +56,17 @@ public final class StorageOptions {
   private static final Set<String> IDENTITY = new HashSet<>();
 
   static {
-    SPELLINGS.lines().map(line -> List.of(line.split(" ", -1))).forEach(words -> {
-      String name = words.get(0).replace("*", "");
-      words.forEach(word -> NAMES.put(word.replace("*", ""), name));
-      if (words.get(0).startsWith("*")) {
-        IDENTITY.add(name);
-      }
-    });
+    SPELLINGS
+        .lines()
+        .map(line -> List.of(line.split(" ", -1)))
+        .forEach(
+            words -> {
+              String name = words.get(0).replace("*", "");
+              words.forEach(word -> NAMES.put(word.replace("*", ""), name));
+              if (words.get(0).startsWith("*")) {
+                IDENTITY.add(name);
+              }
+            });
   }
 
   private StorageOptions() {}
@@ -68,14 +74,18 @@ public final class StorageOptions {
   /** Returns a user's options under our names, and warns of each that is unknown. */
   public static Map<String, String> normalize(Map<String, String> options) {
     Map<String, String> given = new HashMap<>();
-    options.forEach((key, value) -> {
-      given.put(spelling(key, value), value);
-      if (!NAMES.containsKey(spelling(key, value)) && WARNED.add(key)) {
-        LOG.warn("The storage option {} is unknown, and has no effect.", key);
-      }
-    });
+    options.forEach(
+        (key, value) -> {
+          given.put(spelling(key, value), value);
+          if (!NAMES.containsKey(spelling(key, value)) && WARNED.add(key)) {
+            LOG.warn("The storage option {} is unknown, and has no effect.", key);
+          }
+        });
     Map<String, String> named = new HashMap<>();
-    NAMES.forEach((spelling, name) -> Optional.ofNullable(given.get(spelling)).ifPresent(value -> named.putIfAbsent(name, value)));
+    NAMES.forEach(
+        (spelling, name) ->
+            Optional.ofNullable(given.get(spelling))
+                .ifPresent(value -> named.putIfAbsent(name, value)));
     // Tasks may run where the file is not.
     String file = named.remove("gcs.credentials-file");
     if (file != null) {
@@ -100,7 +110,12 @@ public final class StorageOptions {
   /** Returns the storage options among a catalog's properties, which have others too. */
   public static Map<String, String> among(Map<String, String> properties) {
     Map<String, String> options = new HashMap<>(properties);
-    options.entrySet().removeIf(entry -> !entry.getKey().contains(".") || !NAMES.containsKey(spelling(entry.getKey(), entry.getValue())));
+    options
+        .entrySet()
+        .removeIf(
+            entry ->
+                !entry.getKey().contains(".")
+                    || !NAMES.containsKey(spelling(entry.getKey(), entry.getValue())));
     return normalize(options);
   }
 
@@ -108,9 +123,15 @@ public final class StorageOptions {
     return options.keySet().stream().anyMatch(IDENTITY::contains);
   }
 
-  /** The first options win. Credentials win as a set: a key and another's token would be neither. */
+  /**
+   * The first options win. Credentials win as a set: a key and another's token would be neither.
+   */
   public static Map<String, String> merge(Map<String, String> winning, Map<String, String> others) {
-    Set<String> clouds = winning.keySet().stream().filter(IDENTITY::contains).map(StorageOptions::cloud).collect(toSet());
+    Set<String> clouds =
+        winning.keySet().stream()
+            .filter(IDENTITY::contains)
+            .map(StorageOptions::cloud)
+            .collect(toSet());
     Map<String, String> merged = new HashMap<>(others);
     merged.keySet().removeIf(name -> IDENTITY.contains(name) && clouds.contains(cloud(name)));
     merged.putAll(winning);

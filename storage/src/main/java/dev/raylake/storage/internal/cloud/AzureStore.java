@@ -1,16 +1,5 @@
 package dev.raylake.storage.internal.cloud;
 
-import java.util.Arrays;
-import java.util.Base64;
-import java.io.ByteArrayOutputStream;
-import java.time.Duration;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.time.OffsetDateTime;
-import java.util.Optional;
-import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.azure.core.credential.AccessToken;
@@ -33,38 +22,71 @@ import com.azure.storage.blob.options.BlockBlobSimpleUploadOptions;
 import com.azure.storage.blob.specialized.BlockBlobClient;
 import com.azure.storage.common.StorageSharedKeyCredential;
 import com.azure.storage.common.policy.RequestRetryOptions;
+import java.io.ByteArrayOutputStream;
+import java.time.Duration;
+import java.time.OffsetDateTime;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
 /** A container of Azure, through the blob API, which accounts with a hierarchy have too. */
 record AzureStore(BlobContainerClient container) implements ObjectStore {
-  private static final com.azure.core.http.HttpClient HTTP = com.azure.core.http.HttpClient.createDefault();
+  private static final com.azure.core.http.HttpClient HTTP =
+      com.azure.core.http.HttpClient.createDefault();
   private static final String FOLDER = "hdi_isfolder";
 
   /** Takes {@code container@account.dfs.core.windows.net}, or the container alone. */
   static ObjectStore connect(String authority, Map<String, String> options) {
     String[] parts = authority.split("@", 2);
-    String account = parts.length == 2 ? parts[1].split("\\.", -1)[0] : options.getOrDefault("azure.account-name", System.getenv("AZURE_STORAGE_ACCOUNT_NAME"));
-    BlobServiceClientBuilder builder = new BlobServiceClientBuilder().httpClient(HTTP).retryOptions(new RequestRetryOptions(null, 1, (Duration) null, null, null, null));
+    String account =
+        parts.length == 2
+            ? parts[1].split("\\.", -1)[0]
+            : options.getOrDefault(
+                "azure.account-name", System.getenv("AZURE_STORAGE_ACCOUNT_NAME"));
+    BlobServiceClientBuilder builder =
+        new BlobServiceClientBuilder()
+            .httpClient(HTTP)
+            .retryOptions(new RequestRetryOptions(null, 1, (Duration) null, null, null, null));
     if (options.containsKey("azure.connection-string")) {
       builder.connectionString(options.get("azure.connection-string"));
     } else if (account == null && !options.containsKey("azure.endpoint")) {
       throw new IllegalArgumentException("AZURE_STORAGE_ACCOUNT_NAME is missing");
     } else {
-      builder.endpoint(options.getOrDefault("azure.endpoint", "https://" + (parts.length == 2 && parts[1].contains(".") ? parts[1].replace(".dfs.", ".blob.") : account + ".blob.core.windows.net")));
+      builder.endpoint(
+          options.getOrDefault(
+              "azure.endpoint",
+              "https://"
+                  + (parts.length == 2 && parts[1].contains(".")
+                      ? parts[1].replace(".dfs.", ".blob.")
+                      : account + ".blob.core.windows.net")));
       authorize(builder, account, options);
     }
     return new AzureStore(builder.buildClient().getBlobContainerClient(parts[0]));
   }
 
-  private static void authorize(BlobServiceClientBuilder builder, @Nullable String account, Map<String, String> options) {
+  private static void authorize(
+      BlobServiceClientBuilder builder, @Nullable String account, Map<String, String> options) {
     if (options.containsKey("azure.sas-token")) {
       builder.sasToken(options.get("azure.sas-token").replaceFirst("^\\?", ""));
     } else if (options.containsKey("azure.account-key")) {
       builder.credential(new StorageSharedKeyCredential(account, options.get("azure.account-key")));
     } else if (options.containsKey("azure.bearer-token")) {
-      builder.credential(request -> Mono.just(new AccessToken(options.get("azure.bearer-token"), OffsetDateTime.MAX)));
+      builder.credential(
+          request ->
+              Mono.just(new AccessToken(options.get("azure.bearer-token"), OffsetDateTime.MAX)));
     } else if (options.containsKey("azure.client-secret")) {
-      builder.credential(new ClientSecretCredentialBuilder().clientId(options.get("azure.client-id")).tenantId(options.get("azure.tenant-id")).clientSecret(options.get("azure.client-secret")).build());
+      builder.credential(
+          new ClientSecretCredentialBuilder()
+              .clientId(options.get("azure.client-id"))
+              .tenantId(options.get("azure.tenant-id"))
+              .clientSecret(options.get("azure.client-secret"))
+              .build());
     } else {
       builder.credential(new DefaultAzureCredentialBuilder().build());
     }
@@ -80,27 +102,58 @@ record AzureStore(BlobContainerClient container) implements ObjectStore {
     if (found.getMetadata().containsKey(FOLDER)) {
       throw new StoreException(404, "BlobNotFound", null);
     }
-    return new Entry(key, found.getBlobSize(), found.getLastModified().toInstant().toEpochMilli(), found.getMetadata().get(WRITER));
+    return new Entry(
+        key,
+        found.getBlobSize(),
+        found.getLastModified().toInstant().toEpochMilli(),
+        found.getMetadata().get(WRITER));
   }
 
   @Override
   public byte[] get(String key, long offset, int length) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream(length);
-    blob(key).downloadStreamWithResponse(bytes, new BlobRange(offset, (long) length), new DownloadRetryOptions().setMaxRetryRequests(0), null, false, null, Context.NONE);
+    blob(key)
+        .downloadStreamWithResponse(
+            bytes,
+            new BlobRange(offset, (long) length),
+            new DownloadRetryOptions().setMaxRetryRequests(0),
+            null,
+            false,
+            null,
+            Context.NONE);
     return bytes.toByteArray();
   }
 
   @Override
   public Page list(String prefix, String from, boolean recursive, @Nullable String page) {
-    ListBlobsOptions options = new ListBlobsOptions().setPrefix(prefix).setDetails(new BlobListDetails().setRetrieveMetadata(true));
-    var pages = recursive ? container.listBlobs(options, null) : container.listBlobsByHierarchy("/", options, null);
-    var found = (page == null ? pages.iterableByPage() : pages.iterableByPage(page)).iterator().next();
+    ListBlobsOptions options =
+        new ListBlobsOptions()
+            .setPrefix(prefix)
+            .setDetails(new BlobListDetails().setRetrieveMetadata(true));
+    var pages =
+        recursive
+            ? container.listBlobs(options, null)
+            : container.listBlobsByHierarchy("/", options, null);
+    var found =
+        (page == null ? pages.iterableByPage() : pages.iterableByPage(page)).iterator().next();
     String next = found.getContinuationToken();
-    return new Page(found.getValue().stream().filter(AzureStore::isFile).map(item -> new Entry(item.getName(), item.getProperties().getContentLength(), item.getProperties().getLastModified().toInstant().toEpochMilli(), null)).toList(), next == null || next.isEmpty() ? null : next);
+    return new Page(
+        found.getValue().stream()
+            .filter(AzureStore::isFile)
+            .map(
+                item ->
+                    new Entry(
+                        item.getName(),
+                        item.getProperties().getContentLength(),
+                        item.getProperties().getLastModified().toInstant().toEpochMilli(),
+                        null))
+            .toList(),
+        next == null || next.isEmpty() ? null : next);
   }
 
   private static boolean isFile(BlobItem item) {
-    return !Boolean.TRUE.equals(item.isPrefix()) && (item.getMetadata() == null || !item.getMetadata().containsKey(FOLDER));
+    return !Boolean.TRUE.equals(item.isPrefix())
+        && (item.getMetadata() == null || !item.getMetadata().containsKey(FOLDER));
   }
 
   @Override
@@ -118,7 +171,13 @@ record AzureStore(BlobContainerClient container) implements ObjectStore {
 
   @Override
   public void put(Target target, Part whole) {
-    blob(target.key()).uploadWithResponse(new BlockBlobSimpleUploadOptions(body(whole)).setMetadata(Map.of(WRITER, target.writer())).setRequestConditions(conditions(target)), null, Context.NONE);
+    blob(target.key())
+        .uploadWithResponse(
+            new BlockBlobSimpleUploadOptions(body(whole))
+                .setMetadata(Map.of(WRITER, target.writer()))
+                .setRequestConditions(conditions(target)),
+            null,
+            Context.NONE);
   }
 
   @Override
@@ -128,15 +187,25 @@ record AzureStore(BlobContainerClient container) implements ObjectStore {
 
   @Override
   public String upload(Target target, String upload, Part part) {
-    String id = Base64.getEncoder().encodeToString(String.format(Locale.ROOT, "%s%06d", upload, part.number()).getBytes(UTF_8));
+    String id =
+        Base64.getEncoder()
+            .encodeToString(
+                String.format(Locale.ROOT, "%s%06d", upload, part.number()).getBytes(UTF_8));
     blob(target.key()).stageBlock(id, body(part));
     return id;
   }
 
   @Override
   public void complete(Target target, String upload, List<String> receipts, Part last) {
-    List<String> blocks = Stream.concat(receipts.stream(), Stream.of(upload(target, upload, last))).toList();
-    blob(target.key()).commitBlockListWithResponse(new BlockBlobCommitBlockListOptions(blocks).setMetadata(Map.of(WRITER, target.writer())).setRequestConditions(conditions(target)), null, Context.NONE);
+    List<String> blocks =
+        Stream.concat(receipts.stream(), Stream.of(upload(target, upload, last))).toList();
+    blob(target.key())
+        .commitBlockListWithResponse(
+            new BlockBlobCommitBlockListOptions(blocks)
+                .setMetadata(Map.of(WRITER, target.writer()))
+                .setRequestConditions(conditions(target)),
+            null,
+            Context.NONE);
   }
 
   /** Azure has no abort. It drops blocks that were never committed after a week. */
@@ -146,6 +215,11 @@ record AzureStore(BlobContainerClient container) implements ObjectStore {
   @Override
   public Optional<StoreException> answerIn(Exception failure) {
     return failure instanceof HttpResponseException answer && answer.getResponse() != null
-        ? Optional.of(new StoreException(answer.getResponse().getStatusCode(), answer.getResponse().getHeaderValue(HttpHeaderName.fromString("x-ms-error-code")), null)) : Optional.empty();
+        ? Optional.of(
+            new StoreException(
+                answer.getResponse().getStatusCode(),
+                answer.getResponse().getHeaderValue(HttpHeaderName.fromString("x-ms-error-code")),
+                null))
+        : Optional.empty();
   }
 }

@@ -1,33 +1,45 @@
 package dev.raylake.storage.internal.cloud;
 
-import dev.raylake.api.Actor;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.raylake.storage.internal.Credentials;
-import java.io.IOException;
-import java.time.Instant;
-import dev.raylake.api.InvalidInputException;
-import java.util.List;
-import dev.raylake.storage.internal.Location;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.raylake.api.RaylakeException;
-import dev.raylake.storage.internal.Retry;
-import dev.raylake.storage.internal.Secrets;
-import java.io.Serializable;
-import dev.raylake.storage.internal.StorageOptions;
-import java.util.concurrent.TimeoutException;
-import java.util.UUID;
 import static java.util.Objects.requireNonNull;
 
-/** Makes single requests with current credentials, which it renews ahead of time and when refused. */
+import dev.raylake.api.Actor;
+import dev.raylake.api.InvalidInputException;
+import dev.raylake.api.RaylakeException;
+import dev.raylake.storage.internal.Credentials;
+import dev.raylake.storage.internal.Location;
+import dev.raylake.storage.internal.Retry;
+import dev.raylake.storage.internal.Secrets;
+import dev.raylake.storage.internal.StorageOptions;
+import java.io.IOException;
+import java.io.Serializable;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Makes single requests with current credentials, which it renews ahead of time and when refused.
+ */
 public final class CloudAccess implements Serializable {
   private static final Logger LOG = LoggerFactory.getLogger(CloudAccess.class);
   private static final int MAX_CLIENTS = 32;
+  private static final int MAX_RENEWALS = 4;
 
-  /** By bucket and options. They share their connections, so one that is dropped needs no closing. */
+  /**
+   * Libraries repeat a refused request by themselves, which must not cost a catalog call each time.
+   */
+  private static final Duration AFTER_REAL_DENIAL = Duration.ofSeconds(10);
+
+  /**
+   * By bucket and options. They share their connections, so one that is dropped needs no closing.
+   */
   private static final Map<List<Object>, ObjectStore> CLIENTS = new ConcurrentHashMap<>();
 
   interface Request<T> {
@@ -37,9 +49,11 @@ public final class CloudAccess implements Serializable {
   private final Map<String, String> own;
   private final @Nullable Actor<UUID, Credentials> broker;
   private volatile Credentials vended;
+  private volatile Instant noRenewalUntil = Instant.MIN;
 
   /** Takes the caller's options, which win over each set of credentials anew. */
-  public CloudAccess(Map<String, String> own, Credentials vended, @Nullable Actor<UUID, Credentials> broker) {
+  public CloudAccess(
+      Map<String, String> own, Credentials vended, @Nullable Actor<UUID, Credentials> broker) {
     this.own = own;
     this.vended = vended;
     this.broker = broker;
@@ -47,19 +61,32 @@ public final class CloudAccess implements Serializable {
 
   <T> T send(Location location, Request<T> request) throws StoreException {
     Credentials used = current();
-    try {
-      return send(location, request, used);
-    } catch (StoreException e) {
-      if (!e.isDenial() || broker == null) {
-        throw e;
+    boolean fresh = false;
+    for (int attempt = 1; ; attempt++) {
+      try {
+        return send(location, request, used);
+      } catch (StoreException e) {
+        if (!e.isDenial() || broker == null || Instant.now().isBefore(noRenewalUntil)) {
+          throw e;
+        } else if (fresh || attempt == MAX_RENEWALS) {
+          noRenewalUntil = Instant.now().plus(AFTER_REAL_DENIAL);
+          throw e;
+        }
+        // The broker may first offer what it got for another task, which can be stale too.
+        Credentials refused = used;
+        used = renew(refused);
+        fresh = refused.id().equals(used.replaces());
       }
-      return send(location, request, renew(used));
     }
   }
 
   /** Returns what may explain a denial. */
   String hint() {
-    return broker == null && vended.expiry().isBefore(Instant.now()) ? "; the catalog's credentials expired at " + vended.expiry() + ", and credential refresh is off" : "";
+    return broker == null && vended.expiry().isBefore(Instant.now())
+        ? "; the catalog's credentials expired at "
+            + vended.expiry()
+            + ", and credential refresh is off"
+        : "";
   }
 
   private Credentials current() {
@@ -83,12 +110,16 @@ public final class CloudAccess implements Serializable {
     return vended;
   }
 
-  private <T> T send(Location location, Request<T> request, Credentials credentials) throws StoreException {
+  private <T> T send(Location location, Request<T> request, Credentials credentials)
+      throws StoreException {
     Map<String, String> options = StorageOptions.merge(own, credentials.options());
     if (CLIENTS.size() > MAX_CLIENTS) {
       CLIENTS.clear();
     }
-    ObjectStore store = CLIENTS.computeIfAbsent(List.of(location.scheme(), location.authority(), options), key -> connect(location, options));
+    ObjectStore store =
+        CLIENTS.computeIfAbsent(
+            List.of(location.scheme(), location.authority(), options),
+            key -> connect(location, options));
     try {
       return request.send(store);
     } catch (StoreException e) {
@@ -96,10 +127,21 @@ public final class CloudAccess implements Serializable {
     } catch (IOException | RuntimeException e) {
       // An SDK's exception may quote a signed URL, so it is not kept as the cause.
       Optional<StoreException> answer = store.answerIn(e);
-      if (answer.isEmpty() && Retry.causes(e).noneMatch(cause -> cause instanceof IOException || cause instanceof TimeoutException)) {
-        throw new RaylakeException("Cannot reach " + location + ": " + Secrets.hide(e.toString(), options));
+      if (answer.isEmpty()
+          && Retry.causes(e)
+              .noneMatch(
+                  cause -> cause instanceof IOException || cause instanceof TimeoutException)) {
+        throw new RaylakeException(
+            "Cannot reach " + location + ": " + Secrets.hide(e.toString(), options));
       }
-      throw answer.orElseGet(() -> new StoreException(0, null, Secrets.hide(Retry.causes(e).reduce((outer, inner) -> inner).orElse(e).toString(), options)));
+      throw answer.orElseGet(
+          () ->
+              new StoreException(
+                  0,
+                  null,
+                  Secrets.hide(
+                      Retry.causes(e).reduce((outer, inner) -> inner).orElse(e).toString(),
+                      options)));
     }
   }
 
@@ -116,15 +158,26 @@ public final class CloudAccess implements Serializable {
           return AzureStore.connect(location.authority(), options);
         }
         case "gs" -> {
-          needs = "com.google.apis:google-api-services-storage and com.google.auth:google-auth-library-oauth2-http";
+          needs =
+              "com.google.apis:google-api-services-storage and com.google.auth:google-auth-library-oauth2-http";
           return GcsStore.connect(location.authority(), options);
         }
-        default -> throw new InvalidInputException("Cannot reach " + location + ": its scheme is not one of s3, s3a, abfss, az, gs and file.");
+        default ->
+            throw new InvalidInputException(
+                "Cannot reach "
+                    + location
+                    + ": its scheme is not one of s3, s3a, abfss, az, gs and file.");
       }
     } catch (NoClassDefFoundError e) {
-      throw new InvalidInputException("Reaching " + location + " needs " + needs + " on the class path.", e);
+      throw new InvalidInputException(
+          "Reaching " + location + " needs " + needs + " on the class path.", e);
     } catch (IOException | IllegalArgumentException | NullPointerException e) {
-      throw new InvalidInputException("The storage options for " + location + " cannot be used: " + Secrets.hide(String.valueOf(e.getMessage()).lines().findFirst().orElse(""), options));
+      throw new InvalidInputException(
+          "The storage options for "
+              + location
+              + " cannot be used: "
+              + Secrets.hide(
+                  String.valueOf(e.getMessage()).lines().findFirst().orElse(""), options));
     }
   }
 }

@@ -1,21 +1,21 @@
 package dev.raylake.storage.internal.cloud;
 
-import java.nio.file.AccessDeniedException;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.io.EOFException;
-import java.nio.file.FileAlreadyExistsException;
 import dev.raylake.storage.internal.FileInfo;
-import java.io.IOException;
 import dev.raylake.storage.internal.InputFile;
-import java.util.List;
 import dev.raylake.storage.internal.Location;
-import java.nio.file.NoSuchFileException;
-import java.util.Optional;
 import dev.raylake.storage.internal.PendingFile;
-import java.util.function.Predicate;
 import dev.raylake.storage.internal.Retry;
 import dev.raylake.storage.internal.Storage;
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.NoSuchFileException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * Storage on object stores. Folders are only prefixes, so there are no markers to make or remove.
@@ -34,37 +34,50 @@ public record CloudStorage(CloudAccess access, Retry metadata, Retry data) imple
   }
 
   Retry retryFor(Location file) {
-    return file.name().endsWith(".parquet") && !file.path().contains("/_delta_log/") ? data : metadata;
+    return file.name().endsWith(".parquet") && !file.path().contains("/_delta_log/")
+        ? data
+        : metadata;
   }
 
-  private <T> T send(Retry retry, Location location, CloudAccess.Request<T> request) throws IOException {
+  private <T> T send(Retry retry, Location location, CloudAccess.Request<T> request)
+      throws IOException {
     return repeat(retry, location, () -> access.send(location, request));
   }
 
   /** Repeats requests, and gives the last failure as the exception that a disk would throw. */
   <T> T repeat(Retry retry, Location location, Retry.Call<T> requests) throws IOException {
     try {
-      return retry.call(failure -> failure instanceof StoreException answer && answer.mayPass(), requests);
+      return retry.call(
+          failure -> failure instanceof StoreException answer && answer.mayPass(), requests);
     } catch (StoreException e) {
       if (e.isDenial()) {
         throw new AccessDeniedException(location.toString(), null, e.getMessage() + access.hint());
       }
-      throw e.isMissingObject() ? new NoSuchFileException(location.toString()) : e.isTaken() ? new FileAlreadyExistsException(location.toString())
-          : e.status == 404 ? new NoSuchFileException("the bucket " + location.authority()) : e;
+      throw e.isMissingObject()
+          ? new NoSuchFileException(location.toString())
+          : e.isTaken()
+              ? new FileAlreadyExistsException(location.toString())
+              : e.status == 404 ? new NoSuchFileException("the bucket " + location.authority()) : e;
     }
   }
 
   @Override
   public Optional<FileInfo> stat(Location location) throws IOException {
     try {
-      return key(location).isEmpty() ? Optional.empty() : Optional.of(info(location, send(metadata, location, store -> store.head(key(location)))));
+      return key(location).isEmpty()
+          ? Optional.empty()
+          : Optional.of(
+              info(location, send(metadata, location, store -> store.head(key(location)))));
     } catch (NoSuchFileException e) {
       return Optional.empty();
     }
   }
 
   private static FileInfo info(Location inBucket, ObjectStore.Entry entry) {
-    return new FileInfo(new Location(inBucket.scheme(), inBucket.authority(), "/" + entry.key()), entry.size(), entry.modifiedMillis());
+    return new FileInfo(
+        new Location(inBucket.scheme(), inBucket.authority(), "/" + entry.key()),
+        entry.size(),
+        entry.modifiedMillis());
   }
 
   @Override
@@ -81,13 +94,22 @@ public record CloudStorage(CloudAccess access, Retry metadata, Retry data) imple
         if (position + length > size) {
           throw new EOFException(location + " ends at byte " + size);
         } else if (length > 0) {
-          System.arraycopy(send(retryFor(location), location, store -> {
-            byte[] bytes = store.get(key(location), position, length);
-            if (bytes.length != length) {
-              throw new StoreException(0, null, "it sent " + bytes.length + " of " + length + " bytes");
-            }
-            return bytes;
-          }), 0, into, offset, length);
+          System.arraycopy(
+              send(
+                  retryFor(location),
+                  location,
+                  store -> {
+                    byte[] bytes = store.get(key(location), position, length);
+                    if (bytes.length != length) {
+                      throw new StoreException(
+                          0, null, "it sent " + bytes.length + " of " + length + " bytes");
+                    }
+                    return bytes;
+                  }),
+              0,
+              into,
+              offset,
+              length);
         }
       }
 
@@ -108,7 +130,8 @@ public record CloudStorage(CloudAccess access, Retry metadata, Retry data) imple
 
   @Override
   public List<FileInfo> listFrom(Location folder, String firstName) throws IOException {
-    return list(folder, firstName, false, file -> file.name().compareTo(firstName) >= 0, Integer.MAX_VALUE);
+    return list(
+        folder, firstName, false, file -> file.name().compareTo(firstName) >= 0, Integer.MAX_VALUE);
   }
 
   @Override
@@ -121,13 +144,23 @@ public record CloudStorage(CloudAccess access, Retry metadata, Retry data) imple
     return !list(folder, "", true, file -> true, 1).isEmpty();
   }
 
-  private List<FileInfo> list(Location folder, String firstName, boolean recursive, Predicate<Location> wanted, int enough) throws IOException {
+  private List<FileInfo> list(
+      Location folder, String firstName, boolean recursive, Predicate<Location> wanted, int enough)
+      throws IOException {
     List<FileInfo> files = new ArrayList<>();
     String next = null;
     do {
       String token = next;
-      ObjectStore.Page page = send(metadata, folder, store -> store.list(prefix(folder), prefix(folder) + firstName, recursive, token));
-      page.entries().stream().filter(entry -> !entry.key().endsWith("/") && !entry.key().endsWith("_$folder$")).map(entry -> info(folder, entry)).filter(file -> wanted.test(file.location())).forEach(files::add);
+      ObjectStore.Page page =
+          send(
+              metadata,
+              folder,
+              store -> store.list(prefix(folder), prefix(folder) + firstName, recursive, token));
+      page.entries().stream()
+          .filter(entry -> !entry.key().endsWith("/") && !entry.key().endsWith("_$folder$"))
+          .map(entry -> info(folder, entry))
+          .filter(file -> wanted.test(file.location()))
+          .forEach(files::add);
       next = page.next();
     } while (next != null && files.size() < enough);
     files.sort(Comparator.comparing(FileInfo::location));
@@ -137,10 +170,13 @@ public record CloudStorage(CloudAccess access, Retry metadata, Retry data) imple
   @Override
   public void delete(Location file, Location root) throws IOException {
     try {
-      send(metadata, file, store -> {
-        store.delete(key(file));
-        return true;
-      });
+      send(
+          metadata,
+          file,
+          store -> {
+            store.delete(key(file));
+            return true;
+          });
     } catch (NoSuchFileException e) {
       // It is gone, which is all that was wanted.
     }

@@ -1,18 +1,24 @@
 package dev.raylake.storage.internal.cloud;
 
+import dev.raylake.api.RaylakeException;
+import dev.raylake.storage.internal.Location;
+import dev.raylake.storage.internal.PendingFile;
+import dev.raylake.storage.internal.Retry;
+import java.io.IOException;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.io.IOException;
 import java.util.List;
-import dev.raylake.storage.internal.Location;
-import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
-import dev.raylake.storage.internal.PendingFile;
-import dev.raylake.api.RaylakeException;
+import java.util.Optional;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
-/** Streams an object in parts, or sends a small one whole. Closed unpublished, it aborts the upload. */
+/**
+ * Streams an object in parts, or sends a small one whole. Closed unpublished, it aborts the upload.
+ */
 final class CloudUpload extends PendingFile {
   /** A multiple of 256 KiB, as GCS needs. */
   private static final int PART = 8 << 20;
@@ -30,7 +36,8 @@ final class CloudUpload extends PendingFile {
   CloudUpload(CloudStorage storage, Location location, boolean ifAbsent) {
     this.storage = storage;
     this.location = location;
-    this.target = new ObjectStore.Target(CloudStorage.key(location), ifAbsent, UUID.randomUUID().toString());
+    this.target =
+        new ObjectStore.Target(CloudStorage.key(location), ifAbsent, UUID.randomUUID().toString());
   }
 
   @Override
@@ -55,7 +62,8 @@ final class CloudUpload extends PendingFile {
   }
 
   private <T> T send(CloudAccess.Request<T> request) throws IOException {
-    return storage.repeat(storage.retryFor(location), location, () -> storage.access().send(location, request));
+    return storage.repeat(
+        storage.retryFor(location), location, () -> storage.access().send(location, request));
   }
 
   private void sendPart() throws IOException {
@@ -72,34 +80,55 @@ final class CloudUpload extends PendingFile {
     try {
       storage.repeat(storage.retryFor(location), location, this::publishOnce);
     } catch (AccessDeniedException e) {
-      throw unanswered ? new IOException(e.getMessage() + ", after a request that got no answer", e) : e;
+      throw unanswered
+          ? new IOException(e.getMessage() + ", after a request that got no answer", e)
+          : e;
     }
     upload = null;
   }
 
-  private boolean publishOnce() throws StoreException {
+  private boolean publishOnce() throws IOException {
     String id = upload;
     try {
-      return storage.access().send(location, store -> {
-        if (id == null) {
-          store.put(target, part());
-        } else {
-          store.complete(target, id, receipts, part());
-        }
-        return true;
-      });
+      return storage
+          .access()
+          .send(
+              location,
+              store -> {
+                if (id == null) {
+                  store.put(target, part());
+                } else {
+                  store.complete(target, id, receipts, part());
+                }
+                return true;
+              });
     } catch (StoreException e) {
       unanswered |= e.mayPass();
-      // What looks taken, or finished, may be our own earlier request, whose answer was lost.
-      if ((e.isTaken() || (unanswered && e.status == 404)) && isOurs()) {
+      // A request whose answer was lost may have made the object, and a server that refuses a body
+      // early may cut the connection in place of saying so.
+      Optional<ObjectStore.Entry> there = e.isTaken() || unanswered ? look(e) : Optional.empty();
+      if (there.filter(entry -> target.writer().equals(entry.writer())).isPresent()) {
         return true;
       }
-      throw e;
+      throw there.isPresent() && target.ifAbsent() ? new StoreException(412, null, null) : e;
     }
   }
 
-  private boolean isOurs() throws StoreException {
-    return target.writer().equals(storage.access().send(location, store -> store.head(target.key())).writer());
+  private Optional<ObjectStore.Entry> look(StoreException reason) throws IOException {
+    // If the request will be repeated anyway, one look is enough.
+    Retry retry = reason.mayPass() ? new Retry(1, Duration.ZERO, List.of()) : storage.metadata();
+    try {
+      return Optional.of(
+          storage.repeat(
+              retry,
+              location,
+              () -> storage.access().send(location, store -> store.head(target.key()))));
+    } catch (IOException e) {
+      if (e instanceof NoSuchFileException || !reason.isTaken()) {
+        return Optional.empty();
+      }
+      throw new IOException("it exists, but whose it is cannot be told: " + e.getMessage(), e);
+    }
   }
 
   @Override
@@ -108,12 +137,21 @@ final class CloudUpload extends PendingFile {
     upload = null;
     if (id != null) {
       try {
-        storage.repeat(storage.metadata(), location, () -> storage.access().send(location, store -> {
-          store.abort(target, id);
-          return true;
-        }));
+        storage.repeat(
+            storage.metadata(),
+            location,
+            () ->
+                storage
+                    .access()
+                    .send(
+                        location,
+                        store -> {
+                          store.abort(target, id);
+                          return true;
+                        }));
       } catch (IOException | RaylakeException e) {
-        LoggerFactory.getLogger(CloudUpload.class).warn("The unfinished upload of {} could not be aborted: {}", location, e.getMessage());
+        LoggerFactory.getLogger(CloudUpload.class)
+            .warn("The unfinished upload of {} could not be aborted: {}", location, e.getMessage());
       }
     }
   }

@@ -1,13 +1,5 @@
 package dev.raylake.storage.internal.cloud;
 
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.raylake.storage.internal.PercentEncoding;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.api.client.http.ByteArrayContent;
@@ -24,6 +16,14 @@ import com.google.api.services.storage.StorageScopes;
 import com.google.api.services.storage.model.StorageObject;
 import com.google.auth.http.HttpCredentialsAdapter;
 import com.google.auth.oauth2.GoogleCredentials;
+import dev.raylake.storage.internal.PercentEncoding;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A bucket of Google Cloud Storage, through Google's client for the JSON API. */
 record GcsStore(Storage client, String bucket) implements ObjectStore {
@@ -32,13 +32,20 @@ record GcsStore(Storage client, String bucket) implements ObjectStore {
 
   static ObjectStore connect(String bucket, Map<String, String> options) throws IOException {
     HttpRequestInitializer credentials = credentials(options);
-    Storage.Builder builder = new Storage.Builder(new NetHttpTransport(), GsonFactory.getDefaultInstance(), request -> credentials.initialize(request.setReadTimeout(60_000))).setApplicationName("raylake");
+    Storage.Builder builder =
+        new Storage.Builder(
+                new NetHttpTransport(),
+                GsonFactory.getDefaultInstance(),
+                request -> credentials.initialize(request.setReadTimeout(60_000)))
+            .setApplicationName("raylake");
     Optional.ofNullable(options.get("gcs.service.host")).ifPresent(builder::setRootUrl);
     return new GcsStore(builder.build(), bucket);
   }
 
-  @SuppressWarnings("deprecation") // The loader of any kind of key is unsafe only for keys from strangers.
-  private static HttpRequestInitializer credentials(Map<String, String> options) throws IOException {
+  @SuppressWarnings(
+      "deprecation") // The loader of any kind of key is unsafe only for keys from strangers.
+  private static HttpRequestInitializer credentials(Map<String, String> options)
+      throws IOException {
     String token = options.get("gcs.oauth2.token");
     String key = options.get("gcs.credentials-secret");
     if (token != null) {
@@ -46,11 +53,19 @@ record GcsStore(Storage client, String bucket) implements ObjectStore {
     } else if (Boolean.parseBoolean(options.get("gcs.no-auth"))) {
       return request -> {};
     }
-    return new HttpCredentialsAdapter((key == null ? GoogleCredentials.getApplicationDefault() : GoogleCredentials.fromStream(new ByteArrayInputStream(key.getBytes(UTF_8)))).createScoped(StorageScopes.DEVSTORAGE_READ_WRITE));
+    return new HttpCredentialsAdapter(
+        (key == null
+                ? GoogleCredentials.getApplicationDefault()
+                : GoogleCredentials.fromStream(new ByteArrayInputStream(key.getBytes(UTF_8))))
+            .createScoped(StorageScopes.DEVSTORAGE_READ_WRITE));
   }
 
   private static Entry entry(StorageObject object) {
-    return new Entry(object.getName(), object.getSize().longValueExact(), object.getUpdated().getValue(), object.getMetadata() == null ? null : object.getMetadata().get(WRITER));
+    return new Entry(
+        object.getName(),
+        object.getSize().longValueExact(),
+        object.getUpdated().getValue(),
+        object.getMetadata() == null ? null : object.getMetadata().get(WRITER));
   }
 
   @Override
@@ -68,9 +83,22 @@ record GcsStore(Storage client, String bucket) implements ObjectStore {
   }
 
   @Override
-  public Page list(String prefix, String from, boolean recursive, @Nullable String page) throws IOException {
-    var found = client.objects().list(bucket).setPrefix(prefix).setStartOffset(from).setDelimiter(recursive ? null : "/").setPageToken(page).execute();
-    return new Page(found.getItems() == null ? List.of() : found.getItems().stream().map(GcsStore::entry).toList(), found.getNextPageToken());
+  public Page list(String prefix, String from, boolean recursive, @Nullable String page)
+      throws IOException {
+    var found =
+        client
+            .objects()
+            .list(bucket)
+            .setPrefix(prefix)
+            .setStartOffset(from)
+            .setDelimiter(recursive ? null : "/")
+            .setPageToken(page)
+            .execute();
+    return new Page(
+        found.getItems() == null
+            ? List.of()
+            : found.getItems().stream().map(GcsStore::entry).toList(),
+        found.getNextPageToken());
   }
 
   @Override
@@ -85,9 +113,21 @@ record GcsStore(Storage client, String bucket) implements ObjectStore {
 
   @Override
   public String startUpload(Target target) throws IOException {
-    GenericUrl url = new GenericUrl(client.getRootUrl() + "upload/storage/v1/b/" + PercentEncoding.encode(bucket, "-_.") + "/o").set("uploadType", "resumable").set("ifGenerationMatch", target.ifAbsent() ? 0 : null);
-    StorageObject object = new StorageObject().setName(target.key()).setMetadata(Map.of(WRITER, target.writer()));
-    HttpResponse response = client.getRequestFactory().buildPostRequest(url, new JsonHttpContent(client.getJsonFactory(), object)).execute();
+    GenericUrl url =
+        new GenericUrl(
+                client.getRootUrl()
+                    + "upload/storage/v1/b/"
+                    + PercentEncoding.encode(bucket, "-_.")
+                    + "/o")
+            .set("uploadType", "resumable")
+            .set("ifGenerationMatch", target.ifAbsent() ? 0 : null);
+    StorageObject object =
+        new StorageObject().setName(target.key()).setMetadata(Map.of(WRITER, target.writer()));
+    HttpResponse response =
+        client
+            .getRequestFactory()
+            .buildPostRequest(url, new JsonHttpContent(client.getJsonFactory(), object))
+            .execute();
     response.ignore();
     return response.getHeaders().getLocation();
   }
@@ -96,22 +136,40 @@ record GcsStore(Storage client, String bucket) implements ObjectStore {
   public String upload(Target target, String upload, Part part) throws IOException {
     HttpResponse response = send(upload, part, "*", RESUME_INCOMPLETE);
     // Sending the part again is harmless: GCS ignores the bytes that it has.
-    if (!("bytes=0-" + (part.offset() + part.length() - 1)).equals(response.getHeaders().getRange())) {
+    if (!("bytes=0-" + (part.offset() + part.length() - 1))
+        .equals(response.getHeaders().getRange())) {
       throw new StoreException(0, null, "it kept only some of a part");
     }
     return "";
   }
 
   @Override
-  public void complete(Target target, String upload, List<String> receipts, Part last) throws IOException {
-    if (send(upload, last, Long.toString(last.offset() + last.length()), RESUME_INCOMPLETE).getStatusCode() == RESUME_INCOMPLETE) {
+  public void complete(Target target, String upload, List<String> receipts, Part last)
+      throws IOException {
+    if (send(upload, last, Long.toString(last.offset() + last.length()), RESUME_INCOMPLETE)
+            .getStatusCode()
+        == RESUME_INCOMPLETE) {
       throw new StoreException(0, null, "it kept only some of the last part");
     }
   }
 
-  private HttpResponse send(String upload, Part part, String total, int alsoFine) throws IOException {
-    HttpRequest request = client.getRequestFactory().buildPutRequest(new GenericUrl(upload, true), new ByteArrayContent(null, part.bytes(), 0, part.length()));
-    request.getHeaders().setContentRange("bytes " + (part.length() == 0 ? "*" : part.offset() + "-" + (part.offset() + part.length() - 1)) + "/" + total);
+  private HttpResponse send(String upload, Part part, String total, int alsoFine)
+      throws IOException {
+    HttpRequest request =
+        client
+            .getRequestFactory()
+            .buildPutRequest(
+                new GenericUrl(upload, true),
+                new ByteArrayContent(null, part.bytes(), 0, part.length()));
+    request
+        .getHeaders()
+        .setContentRange(
+            "bytes "
+                + (part.length() == 0
+                    ? "*"
+                    : part.offset() + "-" + (part.offset() + part.length() - 1))
+                + "/"
+                + total);
     return execute(request, alsoFine);
   }
 
@@ -121,7 +179,8 @@ record GcsStore(Storage client, String bucket) implements ObjectStore {
   }
 
   private static HttpResponse execute(HttpRequest request, int alsoFine) throws IOException {
-    HttpResponse response = request.setFollowRedirects(false).setThrowExceptionOnExecuteError(false).execute();
+    HttpResponse response =
+        request.setFollowRedirects(false).setThrowExceptionOnExecuteError(false).execute();
     response.ignore();
     if (!response.isSuccessStatusCode() && response.getStatusCode() != alsoFine) {
       throw new StoreException(response.getStatusCode(), response.getStatusMessage(), null);
@@ -131,6 +190,8 @@ record GcsStore(Storage client, String bucket) implements ObjectStore {
 
   @Override
   public Optional<StoreException> answerIn(Exception failure) {
-    return failure instanceof HttpResponseException answer ? Optional.of(new StoreException(answer.getStatusCode(), answer.getStatusMessage(), null)) : Optional.empty();
+    return failure instanceof HttpResponseException answer
+        ? Optional.of(new StoreException(answer.getStatusCode(), answer.getStatusMessage(), null))
+        : Optional.empty();
   }
 }

@@ -4,8 +4,8 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One bucket, with one set of credentials. Each method is one request, never repeated here, and may
@@ -36,7 +36,8 @@ interface ObjectStore {
   byte[] get(String key, long offset, int length) throws IOException;
 
   /** Lists keys in order. It may skip those that sort before {@code from}. */
-  Page list(String prefix, String from, boolean recursive, @Nullable String page) throws IOException;
+  Page list(String prefix, String from, boolean recursive, @Nullable String page)
+      throws IOException;
 
   void delete(String key) throws IOException;
 

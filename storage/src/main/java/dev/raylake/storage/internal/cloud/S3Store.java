@@ -2,14 +2,13 @@ package dev.raylake.storage.internal.cloud;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.stream.IntStream;
+import java.net.URI;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import java.net.URI;
-
+import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.auth.credentials.AnonymousCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
@@ -37,22 +36,43 @@ record S3Store(S3Client client, String bucket) implements ObjectStore {
   private static final SdkHttpClient HTTP = Apache5HttpClient.builder().maxConnections(128).build();
 
   static ObjectStore connect(String bucket, Map<String, String> options) {
-    Optional<String> endpoint = setting(options, "s3.endpoint", "AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL");
-    if (endpoint.filter(url -> url.startsWith("http:")).isPresent() && "false".equalsIgnoreCase(options.get("s3.allow-http"))) {
+    Optional<String> endpoint =
+        setting(options, "s3.endpoint", "AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL");
+    if (endpoint.filter(url -> url.startsWith("http:")).isPresent()
+        && "false".equalsIgnoreCase(options.get("s3.allow-http"))) {
       throw new IllegalArgumentException("the endpoint uses http, and AWS_ALLOW_HTTP is false");
     }
-    boolean pathStyle = Optional.ofNullable(options.get("s3.path-style-access")).map(Boolean::parseBoolean).orElse(endpoint.isPresent() && !Boolean.parseBoolean(options.get("s3.force-virtual-addressing")));
+    boolean pathStyle =
+        Optional.ofNullable(options.get("s3.path-style-access"))
+            .map(Boolean::parseBoolean)
+            .orElse(
+                endpoint.isPresent()
+                    && !Boolean.parseBoolean(options.get("s3.force-virtual-addressing")));
     // The region is only a first guess: the client follows a bucket to its own.
-    S3ClientBuilder builder = S3Client.builder().httpClient(HTTP).credentialsProvider(credentials(options))
-        .region(setting(options, "s3.region", "AWS_REGION", "AWS_DEFAULT_REGION").map(Region::of).orElseGet(S3Store::profileRegion)).crossRegionAccessEnabled(true).forcePathStyle(pathStyle)
-        .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED).responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED)
-        .overrideConfiguration(overrides -> overrides.retryStrategy(AwsRetryStrategy.doNotRetry()));
+    S3ClientBuilder builder =
+        S3Client.builder()
+            .httpClient(HTTP)
+            .credentialsProvider(credentials(options))
+            .region(
+                setting(options, "s3.region", "AWS_REGION", "AWS_DEFAULT_REGION")
+                    .map(Region::of)
+                    .orElseGet(S3Store::profileRegion))
+            .crossRegionAccessEnabled(true)
+            .forcePathStyle(pathStyle)
+            .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
+            .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED)
+            .overrideConfiguration(
+                overrides -> overrides.retryStrategy(AwsRetryStrategy.doNotRetry()));
     endpoint.map(URI::create).ifPresent(builder::endpointOverride);
     return new S3Store(builder.build(), bucket);
   }
 
-  private static Optional<String> setting(Map<String, String> options, String name, String... variables) {
-    return Stream.concat(Stream.ofNullable(options.get(name)), Stream.of(variables).map(System::getenv)).filter(value -> value != null && !value.isBlank()).findFirst();
+  private static Optional<String> setting(
+      Map<String, String> options, String name, String... variables) {
+    return Stream.concat(
+            Stream.ofNullable(options.get(name)), Stream.of(variables).map(System::getenv))
+        .filter(value -> value != null && !value.isBlank())
+        .findFirst();
   }
 
   private static Region profileRegion() {
@@ -70,31 +90,63 @@ record S3Store(S3Client client, String bucket) implements ObjectStore {
     if ((id == null) != (secret == null)) {
       throw new IllegalArgumentException("AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY go together");
     } else if (id != null) {
-      return StaticCredentialsProvider.create(token.isEmpty() ? AwsBasicCredentials.create(id, secret) : AwsSessionCredentials.create(id, secret, token));
+      return StaticCredentialsProvider.create(
+          token.isEmpty()
+              ? AwsBasicCredentials.create(id, secret)
+              : AwsSessionCredentials.create(id, secret, token));
     } else if (Boolean.parseBoolean(options.get("s3.anonymous"))) {
       return AnonymousCredentialsProvider.create();
     }
-    return options.containsKey("s3.profile") ? ProfileCredentialsProvider.create(options.get("s3.profile")) : DefaultCredentialsProvider.builder().build();
+    return options.containsKey("s3.profile")
+        ? ProfileCredentialsProvider.create(options.get("s3.profile"))
+        : DefaultCredentialsProvider.builder().build();
   }
 
   @Override
   public Entry head(String key) {
     var found = client.headObject(request -> request.bucket(bucket).key(key));
-    return new Entry(key, found.contentLength(), found.lastModified().toEpochMilli(), found.metadata().get(WRITER));
+    return new Entry(
+        key,
+        found.contentLength(),
+        found.lastModified().toEpochMilli(),
+        found.metadata().get(WRITER));
   }
 
   @Override
   public byte[] get(String key, long offset, int length) throws IOException {
-    try (InputStream body = client.getObject(request -> request.bucket(bucket).key(key).range("bytes=" + offset + "-" + (offset + length - 1)))) {
+    try (InputStream body =
+        client.getObject(
+            request ->
+                request
+                    .bucket(bucket)
+                    .key(key)
+                    .range("bytes=" + offset + "-" + (offset + length - 1)))) {
       return body.readAllBytes();
     }
   }
 
   @Override
   public Page list(String prefix, String from, boolean recursive, @Nullable String page) {
-    String before = from.length() > prefix.length() + 1 ? from.substring(0, from.length() - 1) : null;
-    var found = client.listObjectsV2(request -> request.bucket(bucket).prefix(prefix).startAfter(before).delimiter(recursive ? null : "/").encodingType(EncodingType.URL).continuationToken(page));
-    return new Page(found.contents().stream().map(object -> new Entry(object.key(), object.size(), object.lastModified().toEpochMilli(), null)).toList(), Boolean.TRUE.equals(found.isTruncated()) ? found.nextContinuationToken() : null);
+    String before =
+        from.length() > prefix.length() + 1 ? from.substring(0, from.length() - 1) : null;
+    var found =
+        client.listObjectsV2(
+            request ->
+                request
+                    .bucket(bucket)
+                    .prefix(prefix)
+                    .startAfter(before)
+                    .delimiter(recursive ? null : "/")
+                    .encodingType(EncodingType.URL)
+                    .continuationToken(page));
+    return new Page(
+        found.contents().stream()
+            .map(
+                object ->
+                    new Entry(
+                        object.key(), object.size(), object.lastModified().toEpochMilli(), null))
+            .toList(),
+        Boolean.TRUE.equals(found.isTruncated()) ? found.nextContinuationToken() : null);
   }
 
   @Override
@@ -108,33 +160,64 @@ record S3Store(S3Client client, String bucket) implements ObjectStore {
 
   @Override
   public void put(Target target, Part whole) {
-    client.putObject(request -> request.bucket(bucket).key(target.key()).metadata(Map.of(WRITER, target.writer())).ifNoneMatch(target.ifAbsent() ? "*" : null), body(whole));
+    client.putObject(
+        request ->
+            request
+                .bucket(bucket)
+                .key(target.key())
+                .metadata(Map.of(WRITER, target.writer()))
+                .ifNoneMatch(target.ifAbsent() ? "*" : null),
+        body(whole));
   }
 
   @Override
   public String startUpload(Target target) {
-    return client.createMultipartUpload(request -> request.bucket(bucket).key(target.key()).metadata(Map.of(WRITER, target.writer()))).uploadId();
+    return client
+        .createMultipartUpload(
+            request ->
+                request.bucket(bucket).key(target.key()).metadata(Map.of(WRITER, target.writer())))
+        .uploadId();
   }
 
   @Override
   public String upload(Target target, String upload, Part part) {
-    return client.uploadPart(request -> request.bucket(bucket).key(target.key()).uploadId(upload).partNumber(part.number()), body(part)).eTag();
+    return client
+        .uploadPart(
+            request ->
+                request.bucket(bucket).key(target.key()).uploadId(upload).partNumber(part.number()),
+            body(part))
+        .eTag();
   }
 
   @Override
   public void complete(Target target, String upload, List<String> receipts, Part last) {
-    List<String> tags = Stream.concat(receipts.stream(), Stream.of(upload(target, upload, last))).toList();
-    List<CompletedPart> parts = IntStream.range(0, tags.size()).mapToObj(i -> CompletedPart.builder().partNumber(i + 1).eTag(tags.get(i)).build()).toList();
-    client.completeMultipartUpload(request -> request.bucket(bucket).key(target.key()).uploadId(upload).multipartUpload(all -> all.parts(parts)).ifNoneMatch(target.ifAbsent() ? "*" : null));
+    List<String> tags =
+        Stream.concat(receipts.stream(), Stream.of(upload(target, upload, last))).toList();
+    List<CompletedPart> parts =
+        IntStream.range(0, tags.size())
+            .mapToObj(i -> CompletedPart.builder().partNumber(i + 1).eTag(tags.get(i)).build())
+            .toList();
+    client.completeMultipartUpload(
+        request ->
+            request
+                .bucket(bucket)
+                .key(target.key())
+                .uploadId(upload)
+                .multipartUpload(all -> all.parts(parts))
+                .ifNoneMatch(target.ifAbsent() ? "*" : null));
   }
 
   @Override
   public void abort(Target target, String upload) {
-    client.abortMultipartUpload(request -> request.bucket(bucket).key(target.key()).uploadId(upload));
+    client.abortMultipartUpload(
+        request -> request.bucket(bucket).key(target.key()).uploadId(upload));
   }
 
   @Override
   public Optional<StoreException> answerIn(Exception failure) {
-    return failure instanceof S3Exception answer ? Optional.of(new StoreException(answer.statusCode(), answer.awsErrorDetails().errorCode(), null)) : Optional.empty();
+    return failure instanceof S3Exception answer
+        ? Optional.of(
+            new StoreException(answer.statusCode(), answer.awsErrorDetails().errorCode(), null))
+        : Optional.empty();
   }
 }

@@ -1,27 +1,44 @@
 package dev.raylake.storage.internal.cloud;
 
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** A request to an object store failed. Status 0 means that no answer came. */
 final class StoreException extends IOException {
-  private static final Set<String> PASSING = Set.of("SlowDown", "RequestTimeout", "ConditionalRequestConflict", "OperationAborted", "InternalError", "IncompleteBody");
+  private static final Set<String> PASSING =
+      Set.of(
+          "SlowDown",
+          "RequestTimeout",
+          "ConditionalRequestConflict",
+          "OperationAborted",
+          "InternalError",
+          "IncompleteBody");
+
   /** AWS sends these with status 400, and the answer to a HEAD has no code at all. */
-  private static final Set<String> STALE_CREDENTIALS = Set.of("ExpiredToken", "InvalidToken", "TokenRefreshRequired", "");
+  private static final Set<String> STALE_CREDENTIALS =
+      Set.of("ExpiredToken", "InvalidToken", "TokenRefreshRequired", "");
 
   final int status;
   final String code;
 
   StoreException(int status, @Nullable String code, @Nullable String detail) {
-    super((status == 0 ? "the request got no answer" : ("the store answered " + status + " " + Objects.toString(code, "")).strip()) + (detail == null ? "" : " (" + detail + ")"));
+    super(
+        (status == 0
+                ? "the request got no answer"
+                : ("the store answered " + status + " " + Objects.toString(code, "")).strip())
+            + (detail == null ? "" : " (" + detail + ")"));
     this.status = status;
     this.code = Objects.toString(code, "");
   }
 
   boolean mayPass() {
-    return status == 0 || status == 408 || status == 429 || (status >= 500 && status != 501) || PASSING.contains(code);
+    return status == 0
+        || status == 408
+        || status == 429
+        || (status >= 500 && status != 501)
+        || PASSING.contains(code);
   }
 
   boolean isDenial() {

@@ -1,13 +1,14 @@
 package dev.raylake.files.internal.change;
 
-import dev.raylake.files.internal.model.Column;
-import java.util.List;
-import dev.raylake.files.internal.scan.ListedFile;
-import java.util.Map;
-import java.util.function.Predicate;
-import java.util.Set;
-import dev.raylake.files.internal.write.WrittenFile;
 import static java.util.stream.Collectors.toSet;
+
+import dev.raylake.files.internal.model.Column;
+import dev.raylake.files.internal.scan.ListedFile;
+import dev.raylake.files.internal.write.WrittenFile;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * What one commit does.
@@ -17,14 +18,31 @@ import static java.util.stream.Collectors.toSet;
  * @param concerns whether a file that another writer added meanwhile makes these changes wrong
  * @param parameters what the table's history shows
  */
-public record Changes(Operation operation, List<Column> schema, List<WrittenFile> added, List<ListedFile> removed, Predicate<ListedFile> concerns, Map<String, String> parameters) {
+public record Changes(
+    Operation operation,
+    List<Column> schema,
+    List<WrittenFile> added,
+    List<ListedFile> removed,
+    Predicate<ListedFile> concerns,
+    Map<String, String> parameters) {
 
   /** The kinds of commit. */
   public enum Operation {
-    APPEND, OVERWRITE, OVERWRITE_PARTITIONS, OVERWRITE_WHERE, UPSERT, DELETE, OPTIMIZE;
+    APPEND,
+    OVERWRITE,
+    OVERWRITE_PARTITIONS,
+    OVERWRITE_WHERE,
+    UPSERT,
+    DELETE,
+    OPTIMIZE;
 
     public boolean changesExistingRows() {
       return this != APPEND && this != OPTIMIZE;
+    }
+
+    /** Returns whether it brings no rows, and so cannot create a table. */
+    public boolean needsTable() {
+      return this == DELETE || this == OPTIMIZE;
     }
 
     /** Returns whether rows may move from one file to another. */

@@ -1,36 +1,37 @@
 package dev.raylake.files.internal.change;
 
-import dev.raylake.files.internal.arrow.ArrowTypes;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
 import dev.raylake.api.Block;
-import dev.raylake.files.internal.model.Column;
-import dev.raylake.files.internal.arrow.ColumnBlock;
-import dev.raylake.files.internal.write.DataWriter;
 import dev.raylake.api.Datasink;
 import dev.raylake.api.Expr;
-import dev.raylake.files.internal.write.FileNames;
-import dev.raylake.files.internal.write.FilePlan;
-import java.util.function.Function;
-import java.util.stream.IntStream;
 import dev.raylake.api.InvalidInputException;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.raylake.files.internal.schema.SchemaRules;
-import dev.raylake.files.internal.schema.SchemaUnion;
-import java.util.Set;
-import dev.raylake.files.internal.write.Sweeper;
-import dev.raylake.files.internal.write.TableWrite;
 import dev.raylake.api.TaskContext;
-import dev.raylake.files.internal.write.TaskFiles;
-import java.util.UUID;
 import dev.raylake.api.WriteContext;
 import dev.raylake.api.WriteResult;
 import dev.raylake.api.WriteSummary;
+import dev.raylake.files.internal.arrow.ArrowTypes;
+import dev.raylake.files.internal.arrow.ColumnBlock;
+import dev.raylake.files.internal.model.Column;
+import dev.raylake.files.internal.schema.SchemaRules;
+import dev.raylake.files.internal.schema.SchemaUnion;
+import dev.raylake.files.internal.write.DataWriter;
+import dev.raylake.files.internal.write.FileNames;
+import dev.raylake.files.internal.write.FilePlan;
+import dev.raylake.files.internal.write.Sweeper;
+import dev.raylake.files.internal.write.TableWrite;
+import dev.raylake.files.internal.write.TaskFiles;
 import dev.raylake.files.internal.write.WrittenFile;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The write protocol, for every format: plan, write in tasks, settle the schema, commit. */
 public final class FileDatasink implements Datasink<TaskFiles> {
@@ -71,13 +72,21 @@ public final class FileDatasink implements Datasink<TaskFiles> {
     write = context.writeUuid();
     TableWrite opened = opener.apply(context);
     table = opened;
+    if (intent.operation().needsTable()) {
+      opened.requireAllowed(intent.operation());
+    }
     Optional<TableWrite.Outcome> done = opened.alreadyDone();
     if (done.isPresent()) {
       summary = Summary.unchanged(done.get().version(), clock.end("plan"));
       context.skipTasks();
       return;
     }
-    FilePlan first = opened.plan().withIncoming(SchemaUnion.of(List.of(), context.schema().map(ArrowTypes::toColumns).orElse(List.of())));
+    FilePlan first =
+        opened
+            .plan()
+            .withIncoming(
+                SchemaUnion.of(
+                    List.of(), context.schema().map(ArrowTypes::toColumns).orElse(List.of())));
     opened.requireAllowed(intent.operation());
     List<Column> schema = first.resolve(first.incoming());
     if (!schema.isEmpty()) {
@@ -90,7 +99,11 @@ public final class FileDatasink implements Datasink<TaskFiles> {
 
   @Override
   public TaskFiles write(Iterable<Block> blocks, TaskContext context) {
-    try (DataWriter writer = new DataWriter(requireNonNull(plan), new FileNames(requireNonNull(write), context.taskIndex()), required)) {
+    try (DataWriter writer =
+        new DataWriter(
+            requireNonNull(plan),
+            new FileNames(requireNonNull(write), context.taskIndex()),
+            required)) {
       for (Block block : blocks) {
         writer.write(ColumnBlock.of(block, context.allocator()));
       }
@@ -110,13 +123,18 @@ public final class FileDatasink implements Datasink<TaskFiles> {
     if (summary == null) {
       boolean checked = !requireNonNull(plan).incoming().isEmpty();
       List<Column> schema = settleSchema(result, opened);
-      List<WrittenFile> files = result.taskResults().stream().flatMap(task -> task.files().stream()).toList();
+      List<WrittenFile> files =
+          result.taskResults().stream().flatMap(task -> task.files().stream()).toList();
       clock.end("write");
       if (!checked && !files.isEmpty()) {
         intent.check(opened, schema, plan.incoming());
       }
       Rewriter rewriter = new Rewriter(opened, plan, schema, context, result.taskResults().size());
-      Intent.Planned planned = (schema.isEmpty() && intent.operation() != Changes.Operation.OVERWRITE ? new Intent.Append() : intent).plan(rewriter, files);
+      Intent.Planned planned =
+          (schema.isEmpty() && intent.operation() != Changes.Operation.OVERWRITE
+                  ? new Intent.Append()
+                  : intent)
+              .plan(rewriter, files);
       retries += rewriter.retries();
       clock.end("rewrite");
       List<WrittenFile> added = planned.changes().added();
@@ -136,19 +154,39 @@ public final class FileDatasink implements Datasink<TaskFiles> {
     for (int round = 0; round < MAX_SCHEMA_ROUNDS; round++) {
       List<TaskFiles> tasks = result.taskResults();
       boolean anyRows = tasks.stream().anyMatch(task -> !task.files().isEmpty());
-      FilePlan widened = requireNonNull(plan).withIncoming(tasks.stream().filter(task -> !anyRows || !task.files().isEmpty()).map(TaskFiles::incoming).reduce(plan.incoming(), SchemaUnion::of));
+      FilePlan widened =
+          requireNonNull(plan)
+              .withIncoming(
+                  tasks.stream()
+                      .filter(task -> !anyRows || !task.files().isEmpty())
+                      .map(TaskFiles::incoming)
+                      .reduce(plan.incoming(), SchemaUnion::of));
       plan = widened;
       // No rows are no reason to change a table's schema.
-      List<Column> schema = widened.resolve(anyRows || widened.rules().existing().isEmpty() ? widened.incoming() : List.of());
-      Set<Integer> outgrown = IntStream.range(0, tasks.size())
-          .filter(i -> !tasks.get(i).files().stream().map(WrittenFile::schema).distinct().allMatch(written -> opened.allowsMissingColumns() ? SchemaRules.fits(written, schema) : written.equals(schema)))
-          .boxed().collect(toSet());
+      List<Column> schema =
+          widened.resolve(
+              anyRows || widened.rules().existing().isEmpty() ? widened.incoming() : List.of());
+      Set<Integer> outgrown =
+          IntStream.range(0, tasks.size())
+              .filter(
+                  i ->
+                      !tasks.get(i).files().stream()
+                          .map(WrittenFile::schema)
+                          .distinct()
+                          .allMatch(
+                              written ->
+                                  opened.allowsMissingColumns()
+                                      ? SchemaRules.fits(written, schema)
+                                      : written.equals(schema)))
+              .boxed()
+              .collect(toSet());
       if (outgrown.isEmpty()) {
         return schema;
       }
       result.rerun(outgrown);
     }
-    throw new InvalidInputException("The data has other columns each time that it is read. A function must give the same schema for the same rows.");
+    throw new InvalidInputException(
+        "The data has other columns each time that it is read. A function must give the same schema for the same rows.");
   }
 
   @Override

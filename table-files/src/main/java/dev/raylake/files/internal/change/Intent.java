@@ -1,19 +1,21 @@
 package dev.raylake.files.internal.change;
 
-import dev.raylake.files.internal.model.Column;
-import dev.raylake.files.internal.scan.Description;
 import dev.raylake.api.Expr;
-import java.util.List;
-import java.util.Optional;
 import dev.raylake.api.SaveMode;
-import dev.raylake.files.internal.write.TableWrite;
 import dev.raylake.api.TableWriteOptions;
 import dev.raylake.api.WriteOptions;
+import dev.raylake.files.internal.model.Column;
+import dev.raylake.files.internal.scan.Description;
+import dev.raylake.files.internal.write.TableWrite;
 import dev.raylake.files.internal.write.WrittenFile;
+import java.util.List;
+import java.util.Optional;
 
 /** What a write means to do with the rows that are in the table. Only the driver has it. */
 public interface Intent {
-  /** The changes, with the number of existing rows that they replace by key and otherwise remove. */
+  /**
+   * The changes, with the number of existing rows that they replace by key and otherwise remove.
+   */
   record Planned(Changes changes, long rowsUpdated, long rowsDeleted, long filesRemoved) {
     public Planned(Changes changes, long rowsUpdated, long rowsDeleted) {
       this(changes, rowsUpdated, rowsDeleted, changes.removed().size());
@@ -72,8 +74,10 @@ public interface Intent {
     }
 
     public static Planned plan(TableWrite table, List<Column> schema, List<WrittenFile> written) {
-      Description.Totals before = table.scan().map(Description.Totals::of).orElse(new Description.Totals(0, 0, 0, true));
-      return new Planned(Changes.overwrite(schema, written), 0, before.countedRows(), before.files());
+      Description.Totals before =
+          table.scan().map(Description.Totals::of).orElse(new Description.Totals(0, 0, 0, true));
+      return new Planned(
+          Changes.overwrite(schema, written), 0, before.countedRows(), before.files());
     }
   }
 }

@@ -1,20 +1,20 @@
 package dev.raylake.files.internal.change;
 
-import java.util.ArrayList;
+import dev.raylake.api.Cursor;
+import dev.raylake.api.TaskContext;
+import dev.raylake.files.internal.arrow.ColumnBlock;
 import dev.raylake.files.internal.model.Batch;
-import java.util.BitSet;
 import dev.raylake.files.internal.model.BytesIndex;
 import dev.raylake.files.internal.model.BytesValues;
 import dev.raylake.files.internal.model.Column;
-import dev.raylake.files.internal.arrow.ColumnBlock;
-import dev.raylake.api.Cursor;
 import dev.raylake.files.internal.model.Cursors;
-import java.util.List;
-import dev.raylake.files.internal.sort.RowKeys;
-import java.util.stream.Stream;
 import dev.raylake.files.internal.scan.TableFile;
 import dev.raylake.files.internal.scan.TableReader;
-import dev.raylake.api.TaskContext;
+import dev.raylake.files.internal.sort.RowKeys;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Finds the rows that have a new key. It holds a bounded share of the keys at a time, and reads the
@@ -25,7 +25,8 @@ record KeyMatcher(NewKeys keys) implements Rewriter.RowFinder {
 
   @Override
   public List<List<BitSet>> find(TableReader reader, List<TableFile> files, TaskContext context) {
-    List<List<BitSet>> found = Stream.<List<BitSet>>generate(ArrayList::new).limit(files.size()).toList();
+    List<List<BitSet>> found =
+        Stream.<List<BitSet>>generate(ArrayList::new).limit(files.size()).toList();
     try (Cursor<Batch> batches = keys.open(context.allocator())) {
       for (Batch batch = batches.next(); batch != null; ) {
         BytesIndex share = new BytesIndex();
@@ -42,21 +43,28 @@ record KeyMatcher(NewKeys keys) implements Rewriter.RowFinder {
 
   private void mark(Cursor<ColumnBlock> blocks, BytesIndex share, List<BitSet> found) {
     int[] blockCount = {0};
-    Cursors.drain(blocks, block -> {
-      if (blockCount[0] == found.size()) {
-        found.add(new BitSet());
-      }
-      BitSet rows = found.get(blockCount[0]++);
-      int[] position = {0};
-      Cursors.drain(block.read(keys.reader().columns().stream().map(key -> Column.indexOf(block.columns(), key.name())).toList()), batch -> {
-        BytesValues encoded = keys.encode(batch);
-        for (int row = 0; row < batch.size(); row++) {
-          if (share.contains(encoded, row)) {
-            rows.set(position[0] + row);
+    Cursors.drain(
+        blocks,
+        block -> {
+          if (blockCount[0] == found.size()) {
+            found.add(new BitSet());
           }
-        }
-        position[0] += batch.size();
-      });
-    });
+          BitSet rows = found.get(blockCount[0]++);
+          int[] position = {0};
+          Cursors.drain(
+              block.read(
+                  keys.reader().columns().stream()
+                      .map(key -> Column.indexOf(block.columns(), key.name()))
+                      .toList()),
+              batch -> {
+                BytesValues encoded = keys.encode(batch);
+                for (int row = 0; row < batch.size(); row++) {
+                  if (share.contains(encoded, row)) {
+                    rows.set(position[0] + row);
+                  }
+                }
+                position[0] += batch.size();
+              });
+        });
   }
 }

@@ -1,20 +1,20 @@
 package dev.raylake.files.internal.change;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
 import dev.raylake.files.internal.model.Column;
-import dev.raylake.files.internal.write.DerivedColumn;
-import java.util.LinkedHashMap;
-import java.util.List;
 import dev.raylake.files.internal.scan.ListedFile;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.function.Predicate;
+import dev.raylake.files.internal.write.DerivedColumn;
 import dev.raylake.files.internal.write.SortField;
 import dev.raylake.files.internal.write.TableWrite;
 import dev.raylake.files.internal.write.Transform;
 import dev.raylake.files.internal.write.WrittenFile;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Packs each partition's small files into larger ones, and changes no row. */
 public record Optimize(List<String> sortBy) implements Intent {
@@ -27,7 +27,16 @@ public record Optimize(List<String> sortBy) implements Intent {
   }
 
   private List<SortField> order(List<Column> schema) {
-    return sortBy.stream().map(name -> new SortField(new DerivedColumn(List.of(schema.get(Column.require(schema, name, "Sort column")).name()), new Transform.Identity()), false, true)).toList();
+    return sortBy.stream()
+        .map(
+            name ->
+                new SortField(
+                    new DerivedColumn(
+                        List.of(schema.get(Column.require(schema, name, "Sort column")).name()),
+                        new Transform.Identity()),
+                    false,
+                    true))
+        .toList();
   }
 
   @Override
@@ -38,8 +47,13 @@ public record Optimize(List<String> sortBy) implements Intent {
   @Override
   public Planned plan(Rewriter rewriter, List<WrittenFile> written) {
     long target = rewriter.plan().settings().targetFileSize();
-    Predicate<ListedFile> worthAlone = file -> !sortBy.isEmpty() || file.hasDeletes() || file.partition().isEmpty();
-    Map<Optional<List<@Nullable Object>>, List<ListedFile>> partitions = rewriter.files(worthAlone.or(file -> file.size() < target * 0.75)).stream().collect(Collectors.groupingBy(ListedFile::partition, LinkedHashMap::new, Collectors.toList()));
+    Predicate<ListedFile> worthAlone =
+        file -> !sortBy.isEmpty() || file.hasDeletes() || file.partition().isEmpty();
+    Map<Optional<List<@Nullable Object>>, List<ListedFile>> partitions =
+        rewriter.files(worthAlone.or(file -> file.size() < target * 0.75)).stream()
+            .collect(
+                Collectors.groupingBy(
+                    ListedFile::partition, LinkedHashMap::new, Collectors.toList()));
     List<List<ListedFile>> groups = new ArrayList<>();
     for (List<ListedFile> files : partitions.values()) {
       double room = -1;
@@ -53,7 +67,18 @@ public record Optimize(List<String> sortBy) implements Intent {
       }
     }
     groups.removeIf(group -> group.size() == 1 && !worthAlone.test(group.get(0)));
-    Rewriter.Result merged = rewriter.merge(groups, sortBy.isEmpty() ? rewriter.plan().order() : order(rewriter.schema()));
-    return new Planned(new Changes(operation(), rewriter.schema(), merged.added(), merged.removed(), file -> false, Map.of("sortBy", String.join(",", sortBy))), 0, 0);
+    Rewriter.Result merged =
+        rewriter.merge(
+            groups, sortBy.isEmpty() ? rewriter.plan().order() : order(rewriter.schema()));
+    return new Planned(
+        new Changes(
+            operation(),
+            rewriter.schema(),
+            merged.added(),
+            merged.removed(),
+            file -> false,
+            Map.of("sortBy", String.join(",", sortBy))),
+        0,
+        0);
   }
 }

@@ -1,7 +1,7 @@
 package dev.raylake.files.internal.change;
 
-import java.util.Collections;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
 

@@ -1,19 +1,20 @@
 package dev.raylake.files.internal.change;
 
-import java.util.ArrayList;
-import java.math.BigInteger;
+import static java.util.stream.Collectors.toSet;
+
+import dev.raylake.api.InvalidInputException;
 import dev.raylake.files.internal.model.Column;
 import dev.raylake.files.internal.model.Cursors;
-import dev.raylake.api.InvalidInputException;
-import java.util.List;
 import dev.raylake.files.internal.scan.ListedFile;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Predicate;
-import java.util.Set;
 import dev.raylake.files.internal.write.TableWrite;
 import dev.raylake.files.internal.write.WrittenFile;
-import static java.util.stream.Collectors.toSet;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Removes the partitions that the new rows are in. */
 record ReplacePartitions() implements Intent {
@@ -24,19 +25,38 @@ record ReplacePartitions() implements Intent {
 
   @Override
   public void check(TableWrite table, List<Column> schema, List<Column> incoming) {
-    table.scan().ifPresent(scan -> Cursors.drain(scan.files(), file -> {
-      if (file.partition().isEmpty()) {
-        throw new InvalidInputException("The table has files of an earlier partitioning, so replacing partitions would leave stale rows. Overwrite with a filter instead, or optimize the table first.");
-      }
-    }));
+    table
+        .scan()
+        .ifPresent(
+            scan ->
+                Cursors.drain(
+                    scan.files(),
+                    file -> {
+                      if (file.partition().isEmpty()) {
+                        throw new InvalidInputException(
+                            "The table has files of an earlier partitioning, so replacing partitions would leave stale rows. Overwrite with a filter instead, or optimize the table first.");
+                      }
+                    }));
   }
 
   @Override
   public Planned plan(Rewriter rewriter, List<WrittenFile> written) {
-    Set<List<@Nullable Object>> partitions = written.stream().map(file -> comparable(file.partition())).collect(toSet());
-    Predicate<ListedFile> replaced = file -> file.partition().map(values -> partitions.contains(comparable(values))).orElse(true);
+    Set<List<@Nullable Object>> partitions =
+        written.stream().map(file -> comparable(file.partition())).collect(toSet());
+    Predicate<ListedFile> replaced =
+        file ->
+            file.partition().map(values -> partitions.contains(comparable(values))).orElse(true);
     List<ListedFile> removed = rewriter.files(replaced);
-    return new Planned(new Changes(operation(), rewriter.schema(), written, removed, replaced, Map.of("partitionOverwriteMode", "dynamic")), 0, removed.stream().mapToLong(file -> file.rows().orElse(0)).sum());
+    return new Planned(
+        new Changes(
+            operation(),
+            rewriter.schema(),
+            written,
+            removed,
+            replaced,
+            Map.of("partitionOverwriteMode", "dynamic")),
+        0,
+        removed.stream().mapToLong(file -> file.rows().orElse(0)).sum());
   }
 
   /** A decimal's scalar changes its class if this write widens the column. */

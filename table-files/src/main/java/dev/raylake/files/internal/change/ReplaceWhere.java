@@ -1,22 +1,22 @@
 package dev.raylake.files.internal.change;
 
-import java.util.ArrayList;
-import java.util.BitSet;
+import dev.raylake.api.Expr;
+import dev.raylake.api.TaskContext;
+import dev.raylake.files.internal.filter.Filter;
 import dev.raylake.files.internal.model.Column;
 import dev.raylake.files.internal.model.Cursors;
-import dev.raylake.api.Expr;
-import dev.raylake.files.internal.filter.Filter;
-import java.util.List;
 import dev.raylake.files.internal.scan.ListedFile;
+import dev.raylake.files.internal.scan.TableFile;
+import dev.raylake.files.internal.scan.TableReader;
+import dev.raylake.files.internal.write.TableWrite;
+import dev.raylake.files.internal.write.WrittenFile;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import dev.raylake.files.internal.scan.TableFile;
-import dev.raylake.files.internal.scan.TableReader;
-import dev.raylake.files.internal.write.TableWrite;
-import dev.raylake.api.TaskContext;
-import dev.raylake.files.internal.write.WrittenFile;
 
 /** Removes the rows for which a condition is true: whole files by metadata, others by rewriting. */
 public record ReplaceWhere(Expr condition, Changes.Operation operation) implements Intent {
@@ -36,20 +36,35 @@ public record ReplaceWhere(Expr condition, Changes.Operation operation) implemen
     Predicate<ListedFile> concerned = file -> filter.match(file) != Filter.Match.NONE;
     List<ListedFile> whole = new ArrayList<>();
     List<ListedFile> partly = new ArrayList<>();
-    rewriter.files(concerned).forEach(file -> (filter.match(file) == Filter.Match.ALL ? whole : partly).add(file));
+    rewriter
+        .files(concerned)
+        .forEach(file -> (filter.match(file) == Filter.Match.ALL ? whole : partly).add(file));
     Rewriter.Result rewritten = rewriter.removeRows(partly, files -> new Matching(filter));
-    return new Planned(new Changes(operation, rewriter.schema(), Stream.concat(written.stream(), rewritten.added().stream()).toList(), Stream.concat(whole.stream(), rewritten.removed().stream()).toList(), concerned, Map.of("predicate", condition.toString())),
-        0, rewritten.rowsRemoved() + whole.stream().mapToLong(file -> file.rows().orElse(0)).sum());
+    return new Planned(
+        new Changes(
+            operation,
+            rewriter.schema(),
+            Stream.concat(written.stream(), rewritten.added().stream()).toList(),
+            Stream.concat(whole.stream(), rewritten.removed().stream()).toList(),
+            concerned,
+            Map.of("predicate", condition.toString())),
+        0,
+        rewritten.rowsRemoved() + whole.stream().mapToLong(file -> file.rows().orElse(0)).sum());
   }
 
   private record Matching(Filter filter) implements Rewriter.RowFinder {
     @Override
     public List<List<BitSet>> find(TableReader reader, List<TableFile> files, TaskContext context) {
-      return files.stream().map(file -> {
-        List<BitSet> blocks = new ArrayList<>();
-        Cursors.drain(reader.open(file, context.allocator()), block -> blocks.add(filter.rows(block)));
-        return blocks;
-      }).toList();
+      return files.stream()
+          .map(
+              file -> {
+                List<BitSet> blocks = new ArrayList<>();
+                Cursors.drain(
+                    reader.open(file, context.allocator()),
+                    block -> blocks.add(filter.rows(block)));
+                return blocks;
+              })
+          .toList();
     }
   }
 }

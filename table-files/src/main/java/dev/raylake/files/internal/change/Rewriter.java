@@ -1,33 +1,33 @@
 package dev.raylake.files.internal.change;
 
-import java.util.ArrayList;
-import java.util.function.BiFunction;
-import java.util.BitSet;
-import dev.raylake.files.internal.model.Column;
-import dev.raylake.files.internal.arrow.ColumnBlock;
 import dev.raylake.api.Cursor;
-import dev.raylake.files.internal.model.Cursors;
-import dev.raylake.files.internal.write.DataWriter;
-import dev.raylake.files.internal.write.FileNames;
-import dev.raylake.files.internal.write.FilePlan;
-import java.util.function.Function;
-import java.util.stream.IntStream;
-import java.util.Iterator;
-import java.util.List;
-import dev.raylake.files.internal.scan.ListedFile;
-import dev.raylake.files.internal.read.Packing;
-import java.util.function.Predicate;
 import dev.raylake.api.RemoteTask;
-import java.io.Serializable;
-import dev.raylake.files.internal.write.SortField;
+import dev.raylake.api.TaskContext;
+import dev.raylake.api.WriteContext;
+import dev.raylake.files.internal.arrow.ColumnBlock;
+import dev.raylake.files.internal.model.Column;
+import dev.raylake.files.internal.model.Cursors;
+import dev.raylake.files.internal.read.Packing;
+import dev.raylake.files.internal.scan.ListedFile;
 import dev.raylake.files.internal.scan.TableFile;
 import dev.raylake.files.internal.scan.TableReader;
 import dev.raylake.files.internal.scan.TableSource;
+import dev.raylake.files.internal.write.DataWriter;
+import dev.raylake.files.internal.write.FileNames;
+import dev.raylake.files.internal.write.FilePlan;
+import dev.raylake.files.internal.write.SortField;
 import dev.raylake.files.internal.write.TableWrite;
-import dev.raylake.api.TaskContext;
-import java.util.UUID;
-import dev.raylake.api.WriteContext;
 import dev.raylake.files.internal.write.WrittenFile;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /** Runs the tasks that write a table's own rows anew. It serves one write, on the driver. */
 public final class Rewriter {
@@ -42,7 +42,8 @@ public final class Rewriter {
 
   record Result(List<WrittenFile> added, List<ListedFile> removed, long rowsRemoved) {}
 
-  private record Done(List<WrittenFile> added, List<Integer> removed, long rowsRemoved, int attempt) implements Serializable {}
+  private record Done(List<WrittenFile> added, List<Integer> removed, long rowsRemoved, int attempt)
+      implements Serializable {}
 
   private final TableWrite table;
   private final FilePlan plan;
@@ -52,7 +53,8 @@ public final class Rewriter {
   private int retries;
 
   /** Its tasks name their files with indexes from {@code firstTask} on. */
-  Rewriter(TableWrite table, FilePlan plan, List<Column> schema, WriteContext context, int firstTask) {
+  Rewriter(
+      TableWrite table, FilePlan plan, List<Column> schema, WriteContext context, int firstTask) {
     this.table = table;
     this.plan = plan.forRewrite(schema, plan.order());
     this.schema = schema;
@@ -82,21 +84,42 @@ public final class Rewriter {
 
   List<ListedFile> files(Predicate<ListedFile> wanted) {
     List<ListedFile> files = new ArrayList<>();
-    table.scan().ifPresent(scan -> Cursors.drain(Cursors.map(scan.files(), file -> wanted.test(file) ? file : null), files::add));
+    table
+        .scan()
+        .ifPresent(
+            scan ->
+                Cursors.drain(
+                    Cursors.map(scan.files(), file -> wanted.test(file) ? file : null),
+                    files::add));
     return files;
   }
 
   /** Rewrites those of the files that really hold a row that the finder of their task names. */
   Result removeRows(List<ListedFile> files, Function<List<ListedFile>, RowFinder> finders) {
     List<List<ListedFile>> shares = Packing.pack(files, ListedFile::size, PARALLELISM);
-    return run(shares, (share, index) -> new RemoveRows(reader(), toRead(share), finders.apply(share), plan, context.writeUuid(), index));
+    return run(
+        shares,
+        (share, index) ->
+            new RemoveRows(
+                reader(), toRead(share), finders.apply(share), plan, context.writeUuid(), index));
   }
 
   /** Writes each group of files as one run of rows. */
   Result merge(List<List<ListedFile>> groups, List<SortField> order) {
-    List<List<List<ListedFile>>> packed = Packing.pack(groups, group -> group.stream().mapToLong(ListedFile::size).sum(), PARALLELISM);
-    List<List<ListedFile>> shares = packed.stream().map(share -> share.stream().flatMap(List::stream).toList()).toList();
-    return run(shares, (share, index) -> new Merge(reader(), packed.get(index - firstTask).stream().map(Rewriter::toRead).toList(), plan.forRewrite(schema, order), context.writeUuid(), index));
+    List<List<List<ListedFile>>> packed =
+        Packing.pack(
+            groups, group -> group.stream().mapToLong(ListedFile::size).sum(), PARALLELISM);
+    List<List<ListedFile>> shares =
+        packed.stream().map(share -> share.stream().flatMap(List::stream).toList()).toList();
+    return run(
+        shares,
+        (share, index) ->
+            new Merge(
+                reader(),
+                packed.get(index - firstTask).stream().map(Rewriter::toRead).toList(),
+                plan.forRewrite(schema, order),
+                context.writeUuid(),
+                index));
   }
 
   private TableReader reader() {
@@ -108,17 +131,33 @@ public final class Rewriter {
     return files.stream().map(ListedFile::toRead).toList();
   }
 
-  private Result run(List<List<ListedFile>> shares, BiFunction<List<ListedFile>, Integer, RemoteTask<Done>> tasks) {
-    List<Done> results = context.runTasks(IntStream.range(0, shares.size()).mapToObj(i -> tasks.apply(shares.get(i), firstTask + i)).toList());
+  private Result run(
+      List<List<ListedFile>> shares,
+      BiFunction<List<ListedFile>, Integer, RemoteTask<Done>> tasks) {
+    List<Done> results =
+        context.runTasks(
+            IntStream.range(0, shares.size())
+                .mapToObj(i -> tasks.apply(shares.get(i), firstTask + i))
+                .toList());
     List<ListedFile> removed = new ArrayList<>();
     for (int i = 0; i < results.size(); i++) {
       results.get(i).removed.stream().map(shares.get(i)::get).forEach(removed::add);
       retries += results.get(i).attempt;
     }
-    return new Result(results.stream().flatMap(done -> done.added.stream()).toList(), removed, results.stream().mapToLong(Done::rowsRemoved).sum());
+    return new Result(
+        results.stream().flatMap(done -> done.added.stream()).toList(),
+        removed,
+        results.stream().mapToLong(Done::rowsRemoved).sum());
   }
 
-  private record RemoveRows(TableReader reader, List<TableFile> files, RowFinder finder, FilePlan plan, UUID write, int index) implements RemoteTask<Done> {
+  private record RemoveRows(
+      TableReader reader,
+      List<TableFile> files,
+      RowFinder finder,
+      FilePlan plan,
+      UUID write,
+      int index)
+      implements RemoteTask<Done> {
     @Override
     public Done run(TaskContext context) {
       FileNames names = FileNames.ofAttempt(write, index, context.attempt());
@@ -130,11 +169,17 @@ public final class Rewriter {
         long rows = found.get(i).stream().mapToLong(BitSet::cardinality).sum();
         if (rows > 0) {
           Iterator<BitSet> blocks = found.get(i).iterator();
-          added.addAll(writeAll(plan, names, Cursors.map(reader.open(files.get(i), context.allocator()), block -> {
-            BitSet staying = blocks.next();
-            staying.flip(0, (int) block.rowCount());
-            return block.keep(staying);
-          })));
+          added.addAll(
+              writeAll(
+                  plan,
+                  names,
+                  Cursors.map(
+                      reader.open(files.get(i), context.allocator()),
+                      block -> {
+                        BitSet staying = blocks.next();
+                        staying.flip(0, (int) block.rowCount());
+                        return block.keep(staying);
+                      })));
           removed.add(i);
           rowsRemoved += rows;
         }
@@ -143,19 +188,31 @@ public final class Rewriter {
     }
   }
 
-  private record Merge(TableReader reader, List<List<TableFile>> groups, FilePlan plan, UUID write, int index) implements RemoteTask<Done> {
+  private record Merge(
+      TableReader reader, List<List<TableFile>> groups, FilePlan plan, UUID write, int index)
+      implements RemoteTask<Done> {
     @Override
     public Done run(TaskContext context) {
       FileNames names = FileNames.ofAttempt(write, index, context.attempt());
       List<WrittenFile> added = new ArrayList<>();
       for (List<TableFile> group : groups) {
-        added.addAll(writeAll(plan, names, Cursors.flatMap(Cursor.of(group), (TableFile file) -> reader.open(file, context.allocator()))));
+        added.addAll(
+            writeAll(
+                plan,
+                names,
+                Cursors.flatMap(
+                    Cursor.of(group), (TableFile file) -> reader.open(file, context.allocator()))));
       }
-      return new Done(added, IntStream.range(0, groups.stream().mapToInt(List::size).sum()).boxed().toList(), 0, context.attempt());
+      return new Done(
+          added,
+          IntStream.range(0, groups.stream().mapToInt(List::size).sum()).boxed().toList(),
+          0,
+          context.attempt());
     }
   }
 
-  private static List<WrittenFile> writeAll(FilePlan plan, FileNames names, Cursor<ColumnBlock> blocks) {
+  private static List<WrittenFile> writeAll(
+      FilePlan plan, FileNames names, Cursor<ColumnBlock> blocks) {
     try (DataWriter writer = new DataWriter(plan, names)) {
       Cursors.drain(blocks, writer::write);
       return writer.finish().files();

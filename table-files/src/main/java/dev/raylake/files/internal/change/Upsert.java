@@ -1,26 +1,26 @@
 package dev.raylake.files.internal.change;
 
-import java.util.ArrayList;
-import dev.raylake.files.internal.model.Column;
-import dev.raylake.files.internal.scan.ColumnMatcher;
-import dev.raylake.files.internal.model.ColumnStats;
-import dev.raylake.files.internal.read.Constant;
-import dev.raylake.files.internal.write.FilePlan;
-import dev.raylake.files.internal.write.HiveLayout;
-import java.util.stream.IntStream;
 import dev.raylake.api.InvalidInputException;
+import dev.raylake.files.internal.model.Column;
+import dev.raylake.files.internal.model.ColumnStats;
 import dev.raylake.files.internal.model.Kind;
-import java.util.List;
+import dev.raylake.files.internal.read.Constant;
+import dev.raylake.files.internal.scan.ColumnMatcher;
 import dev.raylake.files.internal.scan.ListedFile;
-import java.util.Map;
-import java.util.Optional;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
 import dev.raylake.files.internal.scan.TableFile;
 import dev.raylake.files.internal.scan.TableReader;
+import dev.raylake.files.internal.write.FilePlan;
+import dev.raylake.files.internal.write.HiveLayout;
 import dev.raylake.files.internal.write.TableWrite;
-import java.util.TreeMap;
 import dev.raylake.files.internal.write.WrittenFile;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Removes the rows whose keys the new rows have. The new files are themselves the list of keys, so
@@ -37,16 +37,25 @@ record Upsert(List<String> namedKeys) implements Intent {
   private List<Column> keys(TableWrite table, List<Column> schema) {
     List<String> names = namedKeys.isEmpty() ? table.defaultKeys() : namedKeys;
     if (names.isEmpty()) {
-      throw new InvalidInputException("An upsert needs key columns (upsertOn, --key), and the table names none of its own.");
+      throw new InvalidInputException(
+          "An upsert needs key columns (upsertOn, --key), and the table names none of its own.");
     }
-    return names.stream().map(name -> schema.get(Column.require(schema, name, "Key column"))).distinct().toList();
+    return names.stream()
+        .map(name -> schema.get(Column.require(schema, name, "Key column")))
+        .distinct()
+        .toList();
   }
 
   @Override
   public void check(TableWrite table, List<Column> schema, List<Column> incoming) {
     for (Column key : keys(table, schema)) {
       if (key.kind().isNested() || key.kind().isFloating() || key.kind() == Kind.OPAQUE) {
-        throw new InvalidInputException("Key column '" + key.name() + "' is " + key.type() + ", whose values cannot be matched exactly. Choose another key.");
+        throw new InvalidInputException(
+            "Key column '"
+                + key.name()
+                + "' is "
+                + key.type()
+                + ", whose values cannot be matched exactly. Choose another key.");
       } else if (!incoming.isEmpty()) {
         Column.require(incoming, key.name(), "In the data, key column");
       }
@@ -56,24 +65,56 @@ record Upsert(List<String> namedKeys) implements Intent {
   @Override
   public Planned plan(Rewriter rewriter, List<WrittenFile> written) {
     List<Column> keys = keys(rewriter.table(), rewriter.schema());
-    List<NewFile> sources = written.stream().map(file -> NewFile.of(file, keys, rewriter.plan())).toList();
+    List<NewFile> sources =
+        written.stream().map(file -> NewFile.of(file, keys, rewriter.plan())).toList();
     TableReader keyReader = new TableReader(rewriter.plan().storage(), keys, ColumnMatcher.BY_NAME);
     long rows = written.stream().mapToLong(WrittenFile::rows).sum();
-    int checks = (int) Math.min(Rewriter.PARALLELISM / 2, (rows + ROWS_PER_CHECK - 1) / ROWS_PER_CHECK);
+    int checks =
+        (int) Math.min(Rewriter.PARALLELISM / 2, (rows + ROWS_PER_CHECK - 1) / ROWS_PER_CHECK);
     List<TableFile> all = sources.stream().map(NewFile::file).toList();
-    rewriter.context().runTasks(IntStream.range(0, checks).mapToObj(bucket -> new DuplicateCheck(new NewKeys(keyReader, all), bucket, checks)).toList());
+    rewriter
+        .context()
+        .runTasks(
+            IntStream.range(0, checks)
+                .mapToObj(bucket -> new DuplicateCheck(new NewKeys(keyReader, all), bucket, checks))
+                .toList());
 
-    Predicate<ListedFile> concerned = file -> overlapping(sources, keys, file).findAny().isPresent();
-    Rewriter.Result rewritten = rewriter.removeRows(rewriter.files(concerned),
-        files -> new KeyMatcher(new NewKeys(keyReader, files.stream().flatMap(file -> overlapping(sources, keys, file)).distinct().toList())));
+    Predicate<ListedFile> concerned =
+        file -> overlapping(sources, keys, file).findAny().isPresent();
+    Rewriter.Result rewritten =
+        rewriter.removeRows(
+            rewriter.files(concerned),
+            files ->
+                new KeyMatcher(
+                    new NewKeys(
+                        keyReader,
+                        files.stream()
+                            .flatMap(file -> overlapping(sources, keys, file))
+                            .distinct()
+                            .toList())));
     long updated = Math.min(rows, rewritten.rowsRemoved());
-    return new Planned(new Changes(operation(), rewriter.schema(), Stream.concat(written.stream(), rewritten.added().stream()).toList(), rewritten.removed(), concerned, Map.of("keys", String.join(",", Column.names(keys)))),
-        updated, rewritten.rowsRemoved() - updated);
+    return new Planned(
+        new Changes(
+            operation(),
+            rewriter.schema(),
+            Stream.concat(written.stream(), rewritten.added().stream()).toList(),
+            rewritten.removed(),
+            concerned,
+            Map.of("keys", String.join(",", Column.names(keys)))),
+        updated,
+        rewritten.rowsRemoved() - updated);
   }
 
-  private static Stream<TableFile> overlapping(List<NewFile> sources, List<Column> keys, ListedFile file) {
-    List<Optional<ColumnStats>> ranges = keys.stream().map(key -> Optional.ofNullable(file.of(key))).toList();
-    return sources.stream().filter(source -> IntStream.range(0, keys.size()).allMatch(i -> ranges.get(i).map(source.ranges.get(i)::overlaps).orElse(true))).map(NewFile::file);
+  private static Stream<TableFile> overlapping(
+      List<NewFile> sources, List<Column> keys, ListedFile file) {
+    List<Optional<ColumnStats>> ranges =
+        keys.stream().map(key -> Optional.ofNullable(file.of(key))).toList();
+    return sources.stream()
+        .filter(
+            source ->
+                IntStream.range(0, keys.size())
+                    .allMatch(i -> ranges.get(i).map(source.ranges.get(i)::overlaps).orElse(true)))
+        .map(NewFile::file);
   }
 
   /** A file of this write, with the range of each key column. */
@@ -89,7 +130,9 @@ record Upsert(List<String> namedKeys) implements Intent {
           ranges.put(source.name(), constants.get(i).stats());
         }
       }
-      return new NewFile(new TableFile(written.location(), written.size(), constants, true, List.of()), keys.stream().map(key -> ranges.getOrDefault(key.name(), ColumnStats.EMPTY)).toList());
+      return new NewFile(
+          new TableFile(written.location(), written.size(), constants, true, List.of()),
+          keys.stream().map(key -> ranges.getOrDefault(key.name(), ColumnStats.EMPTY)).toList());
     }
   }
 }

@@ -1,31 +1,36 @@
 package dev.raylake.files.internal.change;
 
-import dev.raylake.storage.internal.FileInfo;
-import java.nio.file.Files;
-import java.util.HashSet;
-import java.io.IOException;
-import dev.raylake.files.internal.read.InParallel;
-import java.time.Instant;
-import java.util.List;
-import dev.raylake.storage.internal.Location;
-import java.util.regex.Matcher;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.util.function.Predicate;
-import java.util.Set;
-import dev.raylake.storage.internal.Storage;
-import dev.raylake.storage.internal.StorageErrors;
-import java.util.stream.Stream;
+import static java.util.stream.Collectors.toSet;
+
 import dev.raylake.api.VacuumOptions;
 import dev.raylake.api.VacuumSummary;
-import static java.util.stream.Collectors.toSet;
+import dev.raylake.files.internal.read.InParallel;
+import dev.raylake.storage.internal.FileInfo;
+import dev.raylake.storage.internal.Location;
+import dev.raylake.storage.internal.Storage;
+import dev.raylake.storage.internal.StorageErrors;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Finds the files in a table's folder that are old enough to go, and removes the unneeded ones. */
 public final class Vacuum {
-  private static final Pattern TABLE_FILE = Pattern.compile(".*\\.(parquet|avro|puffin)|deletion_vector_.*\\.bin|\\..*\\.parquet.*\\.tmp");
-  private static final Pattern INNER_TABLE = Pattern.compile("(.+/)(_delta_log/.*|metadata/[^/]*\\.metadata\\.json)");
+  private static final Pattern TABLE_FILE =
+      Pattern.compile(
+          ".*\\.(parquet|avro|puffin)|deletion_vector_.*\\.bin|\\..*\\.parquet.*\\.tmp");
+  private static final Pattern INNER_TABLE =
+      Pattern.compile("(.+/)(_delta_log/.*|metadata/[^/]*\\.metadata\\.json)");
 
-  private record Result(boolean executed, List<String> files, long bytes, int snapshots) implements VacuumSummary {}
+  private record Result(boolean executed, List<String> files, long bytes, int snapshots)
+      implements VacuumSummary {}
 
   private final Storage storage;
   private final Location root;
@@ -34,7 +39,9 @@ public final class Vacuum {
   private final List<FileInfo> all;
   private final Set<String> needed = new HashSet<>();
 
-  /** Lists the folder. Read the table afterwards, so that a commit in between protects its files. */
+  /**
+   * Lists the folder. Read the table afterwards, so that a commit in between protects its files.
+   */
   public Vacuum(Storage storage, Location root, VacuumOptions options) {
     this.storage = storage;
     this.root = root;
@@ -62,27 +69,48 @@ public final class Vacuum {
 
   /** Removes, or only lists, the unneeded files whose relative paths the format owns. */
   public VacuumSummary run(Predicate<String> owned, int snapshots) {
-    Set<String> innerTables = all.stream().map(file -> INNER_TABLE.matcher(root.relativize(file.location()))).filter(Matcher::matches).map(path -> path.group(1)).collect(toSet());
-    List<FileInfo> unneeded = all.stream().filter(file -> {
-      String path = root.relativize(file.location());
-      String name = file.location().name();
-      return file.modifiedMillis() <= cutoff.toEpochMilli() && !needed.contains(name) && TABLE_FILE.matcher(name).matches() && owned.test(path)
-          && innerTables.stream().noneMatch(path::startsWith) && !isBehindLink(file.location());
-    }).toList();
+    Set<String> innerTables =
+        all.stream()
+            .map(file -> INNER_TABLE.matcher(root.relativize(file.location())))
+            .filter(Matcher::matches)
+            .map(path -> path.group(1))
+            .collect(toSet());
+    List<FileInfo> unneeded =
+        all.stream()
+            .filter(
+                file -> {
+                  String path = root.relativize(file.location());
+                  String name = file.location().name();
+                  return file.modifiedMillis() <= cutoff.toEpochMilli()
+                      && !needed.contains(name)
+                      && TABLE_FILE.matcher(name).matches()
+                      && owned.test(path)
+                      && innerTables.stream().noneMatch(path::startsWith)
+                      && !isBehindLink(file.location());
+                })
+            .toList();
     if (options.execute()) {
-      InParallel.map(unneeded, file -> {
-        try {
-          storage.delete(file.location(), root);
-          return true;
-        } catch (IOException e) {
-          throw StorageErrors.cannot("delete " + file.location(), e);
-        }
-      });
+      InParallel.map(
+          unneeded,
+          file -> {
+            try {
+              storage.delete(file.location(), root);
+              return true;
+            } catch (IOException e) {
+              throw StorageErrors.cannot("delete " + file.location(), e);
+            }
+          });
     }
-    return new Result(options.execute(), unneeded.stream().map(file -> file.location().toString()).toList(), unneeded.stream().mapToLong(FileInfo::size).sum(), snapshots);
+    return new Result(
+        options.execute(),
+        unneeded.stream().map(file -> file.location().toString()).toList(),
+        unneeded.stream().mapToLong(FileInfo::size).sum(),
+        snapshots);
   }
 
   private boolean isBehindLink(Location file) {
-    return file.isLocal() && Stream.iterate(file, root::contains, Location::parent).anyMatch(step -> Files.isSymbolicLink(Path.of(step.path())));
+    return file.isLocal()
+        && Stream.iterate(file, root::contains, Location::parent)
+            .anyMatch(step -> Files.isSymbolicLink(Path.of(step.path())));
   }
 }

@@ -1,7 +1,5 @@
 package dev.raylake.files.internal.decode;
 
-import java.util.stream.IntStream;
-
 import dev.raylake.api.Cursor;
 import dev.raylake.api.InvalidInputException;
 import dev.raylake.api.RaylakeException;
@@ -23,6 +21,7 @@ import java.util.NoSuchElementException;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;

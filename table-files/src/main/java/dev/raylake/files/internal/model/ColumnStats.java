@@ -17,18 +17,36 @@ public record ColumnStats(
     implements Serializable {
   public static final ColumnStats EMPTY = new ColumnStats(0, 0, 0, null, null, 0);
 
-  /** Takes a table's statistics, where any part may be missing. The counts say only what may occur. */
-  public static ColumnStats partial(@Nullable Long rows, @Nullable Long nulls, boolean mayHaveNaN, @Nullable Object min, @Nullable Object max) {
+  /**
+   * Takes a table's statistics, where any part may be missing. The counts say only what may occur.
+   */
+  public static ColumnStats partial(
+      @Nullable Long rows,
+      @Nullable Long nulls,
+      boolean mayHaveNaN,
+      @Nullable Object min,
+      @Nullable Object max) {
     if (rows != null && rows.equals(nulls)) {
       return new ColumnStats(1, 1, 0, null, null, 0);
     }
-    boolean bounded = !(min instanceof Double low && low.isNaN()) && !(max instanceof Double high && high.isNaN());
-    return new ColumnStats(3, nulls == null || nulls != 0 ? 1 : 0, mayHaveNaN ? 1 : 0, bounded ? min : null, bounded ? max : null, 0);
+    boolean bounded =
+        !(min instanceof Double low && low.isNaN())
+            && !(max instanceof Double high && high.isNaN());
+    return new ColumnStats(
+        3,
+        nulls == null || nulls != 0 ? 1 : 0,
+        mayHaveNaN ? 1 : 0,
+        bounded ? min : null,
+        bounded ? max : null,
+        0);
   }
 
   /** Returns whether the two may share a value that is neither null nor NaN. */
   public boolean overlaps(ColumnStats other) {
-    return hasOrderedValues() && other.hasOrderedValues() && (min == null || other.max == null || Scalars.compare(min, other.max) <= 0) && (max == null || other.min == null || Scalars.compare(max, other.min) >= 0);
+    return hasOrderedValues()
+        && other.hasOrderedValues()
+        && (min == null || other.max == null || Scalars.compare(min, other.max) <= 0)
+        && (max == null || other.min == null || Scalars.compare(max, other.min) >= 0);
   }
 
   /** Returns whether there is a value that is neither null nor NaN. */

@@ -1,27 +1,26 @@
 package dev.raylake.files.internal.scan;
 
-import java.util.Arrays;
-import org.apache.arrow.memory.BufferAllocator;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import dev.raylake.files.internal.model.Bytes;
-import dev.raylake.files.internal.model.Column;
-import dev.raylake.files.internal.arrow.ColumnBlock;
-import dev.raylake.files.internal.model.Cursors;
 import dev.raylake.api.Expr;
-import dev.raylake.files.internal.filter.Filter;
-import java.io.IOException;
-import dev.raylake.storage.internal.InputFile;
 import dev.raylake.api.InvalidInputException;
-import java.util.List;
-import dev.raylake.storage.internal.Location;
-import dev.raylake.files.internal.model.LongValues;
+import dev.raylake.files.internal.arrow.ColumnBlock;
 import dev.raylake.files.internal.decode.PageReader;
 import dev.raylake.files.internal.decode.ParquetFile;
-import java.io.Serializable;
+import dev.raylake.files.internal.filter.Filter;
+import dev.raylake.files.internal.model.Bytes;
+import dev.raylake.files.internal.model.Column;
+import dev.raylake.files.internal.model.Cursors;
+import dev.raylake.files.internal.model.LongValues;
+import dev.raylake.storage.internal.InputFile;
+import dev.raylake.storage.internal.Location;
 import dev.raylake.storage.internal.Storage;
 import dev.raylake.storage.internal.StorageErrors;
-
+import java.io.IOException;
+import java.io.Serializable;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.arrow.memory.BufferAllocator;
 import org.roaringbitmap.RoaringBitmap;
 
 /** Rows of a data file that no longer count. */
@@ -38,8 +37,10 @@ public sealed interface Deletes extends Serializable {
     public RoaringBitmap positions(Storage storage, BufferAllocator allocator) {
       try (InputFile file = storage.open(location)) {
         int length = ByteBuffer.wrap(file.read(offset, 4)).getInt();
-        byte[] bytes = length < 0 || length > file.size() ? new byte[0] : file.read(offset + 4, length + 4);
-        if (bytes.length == 0 || ByteBuffer.wrap(bytes).getInt(length) != PageReader.checksum(bytes, 0, length)) {
+        byte[] bytes =
+            length < 0 || length > file.size() ? new byte[0] : file.read(offset + 4, length + 4);
+        if (bytes.length == 0
+            || ByteBuffer.wrap(bytes).getInt(length) != PageReader.checksum(bytes, 0, length)) {
           throw new InvalidInputException("The deletion vector in " + location + " is damaged.");
         }
         return parse(bytes);
@@ -69,8 +70,13 @@ public sealed interface Deletes extends Serializable {
         Filter ours = new Filter(Expr.col("file_path").eq(dataFile), file.columns());
         for (int group = 0; group < file.rowGroupCount(); group++) {
           ColumnBlock block = file.block(group, allocator);
-          Cursors.drain(block.keep(ours.rows(block)).read(List.of(Column.require(file.columns(), "pos", "The delete file's column"))),
-              batch -> Arrays.stream(((LongValues) batch.column(0)).longs()).forEach(position -> positions.add(Math.toIntExact(position))));
+          Cursors.drain(
+              block
+                  .keep(ours.rows(block))
+                  .read(List.of(Column.require(file.columns(), "pos", "The delete file's column"))),
+              batch ->
+                  Arrays.stream(((LongValues) batch.column(0)).longs())
+                      .forEach(position -> positions.add(Math.toIntExact(position))));
         }
       }
       return positions;

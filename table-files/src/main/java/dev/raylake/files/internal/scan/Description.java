@@ -1,5 +1,6 @@
 package dev.raylake.files.internal.scan;
 
+import dev.raylake.api.TableDescription;
 import dev.raylake.files.internal.arrow.ArrowTypes;
 import dev.raylake.files.internal.model.Column;
 import dev.raylake.files.internal.model.Cursors;
@@ -7,16 +8,30 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import org.apache.arrow.vector.types.pojo.Schema;
-import dev.raylake.api.TableDescription;
 
 /** A table at one version, as users see it. */
-public record Description(String location, OptionalLong version, List<Column> columns, List<String> partitionBy, Map<String, String> properties, Totals totals) implements TableDescription {
+public record Description(
+    String location,
+    OptionalLong version,
+    List<Column> columns,
+    List<String> partitionBy,
+    Map<String, String> properties,
+    Totals totals)
+    implements TableDescription {
 
   /** What a table's live files add up to. */
   public record Totals(long files, long bytes, long countedRows, boolean exact) {
     public static Totals of(TableScan scan) {
       Totals[] sum = {new Totals(0, 0, 0, true)};
-      Cursors.drain(scan.files(), file -> sum[0] = new Totals(sum[0].files + 1, sum[0].bytes + file.size(), sum[0].countedRows + file.rows().orElse(0), sum[0].exact && file.isCountExact()));
+      Cursors.drain(
+          scan.files(),
+          file ->
+              sum[0] =
+                  new Totals(
+                      sum[0].files + 1,
+                      sum[0].bytes + file.size(),
+                      sum[0].countedRows + file.rows().orElse(0),
+                      sum[0].exact && file.isCountExact()));
       return sum[0];
     }
 

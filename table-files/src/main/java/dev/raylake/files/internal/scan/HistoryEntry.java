@@ -1,8 +1,10 @@
 package dev.raylake.files.internal.scan;
 
+import dev.raylake.api.TableCommit;
 import java.time.Instant;
 import java.util.Map;
-import dev.raylake.api.TableCommit;
 
 /** One commit, as users see it. */
-public record HistoryEntry(long version, Instant time, String operation, Map<String, String> details) implements TableCommit {}
+public record HistoryEntry(
+    long version, Instant time, String operation, Map<String, String> details)
+    implements TableCommit {}

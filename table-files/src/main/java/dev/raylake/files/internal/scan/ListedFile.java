@@ -2,9 +2,9 @@ package dev.raylake.files.internal.scan;
 
 import dev.raylake.files.internal.filter.Filter;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 
 /** A data file as the table's metadata lists it, on the driver. */
 public interface ListedFile extends Filter.Summary {

@@ -1,36 +1,36 @@
 package dev.raylake.files.internal.scan;
 
-import java.util.ArrayList;
-import java.util.BitSet;
-import org.apache.arrow.memory.BufferAllocator;
+import dev.raylake.api.Cursor;
+import dev.raylake.api.InvalidInputException;
+import dev.raylake.files.internal.arrow.ColumnBlock;
+import dev.raylake.files.internal.decode.ParquetFile;
 import dev.raylake.files.internal.model.BytesIndex;
 import dev.raylake.files.internal.model.BytesValues;
-import dev.raylake.files.internal.schema.Cast;
 import dev.raylake.files.internal.model.Column;
-import dev.raylake.files.internal.arrow.ColumnBlock;
-import dev.raylake.files.internal.read.Constant;
-import dev.raylake.api.Cursor;
 import dev.raylake.files.internal.model.Cursors;
 import dev.raylake.files.internal.model.DataType;
-import java.util.HashMap;
-import java.util.stream.IntStream;
-import dev.raylake.api.InvalidInputException;
 import dev.raylake.files.internal.model.Kind;
+import dev.raylake.files.internal.model.NestedValues;
+import dev.raylake.files.internal.model.Values;
+import dev.raylake.files.internal.read.Constant;
+import dev.raylake.files.internal.schema.Cast;
+import dev.raylake.files.internal.sort.RowKeys;
+import dev.raylake.storage.internal.Storage;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.raylake.files.internal.model.NestedValues;
 import java.util.function.ObjIntConsumer;
-import dev.raylake.files.internal.decode.ParquetFile;
-import dev.raylake.files.internal.sort.RowKeys;
-import java.io.Serializable;
-import dev.raylake.storage.internal.Storage;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import dev.raylake.files.internal.model.Values;
-
+import org.apache.arrow.memory.BufferAllocator;
 import org.roaringbitmap.RoaringBitmap;
 
 /** Reads a table's data files in tasks: with the table's columns, and without deleted rows. */
-public record TableReader(Storage storage, List<Column> columns, ColumnMatcher matcher) implements Serializable {
+public record TableReader(Storage storage, List<Column> columns, ColumnMatcher matcher)
+    implements Serializable {
   public TableReader {
     columns = columns.stream().map(TableReader::withoutTraits).toList();
   }
@@ -51,7 +51,10 @@ public record TableReader(Storage storage, List<Column> columns, ColumnMatcher m
     for (Deletes deletes : file.deletes()) {
       if (deletes instanceof Deletes.ByEquality equality) {
         BytesIndex keys = deletedKeys.computeIfAbsent(equality.columns(), same -> new BytesIndex());
-        Cursors.drain(new TableReader(storage, equality.columns(), matcher).open(new TableFile(equality.location(), 0, List.of(), false, List.of()), allocator),
+        Cursors.drain(
+            new TableReader(storage, equality.columns(), matcher)
+                .open(
+                    new TableFile(equality.location(), 0, List.of(), false, List.of()), allocator),
             block -> forEachKey(block, (batch, row) -> keys.add(batch, row)));
       } else {
         deleted.or(((Deletes.ByPosition) deletes).positions(storage, allocator));
@@ -59,35 +62,56 @@ public record TableReader(Storage storage, List<Column> columns, ColumnMatcher m
     }
     ParquetFile parquet = ParquetFile.openInTable(storage, file.location());
     int groups = parquet.rowGroupCount();
-    List<Integer> share = IntStream.range(part * groups / parts, (part + 1) * groups / parts).filter(group -> parquet.rowCount(group) > 0).boxed().toList();
-    return Cursors.onClose(Cursors.map(Cursor.of(share), (Integer group) -> {
-      ColumnBlock stored = parquet.block(group, allocator);
-      ColumnBlock block = project(stored, file, columns);
-      if (file.deletes().isEmpty()) {
-        return block;
-      }
-      BitSet live = new BitSet();
-      live.set(0, Math.toIntExact(block.rowCount()));
-      long first = parquet.firstRow(group);
-      deleted.selectRange(first, first + block.rowCount()).forEach((int position) -> live.clear((int) (Integer.toUnsignedLong(position) - first)));
-      deletedKeys.forEach((keyColumns, keys) -> {
-        int[] position = {0};
-        forEachKey(project(stored, file, keyColumns), (batch, row) -> live.set(position[0], live.get(position[0]++) && !keys.contains(batch, row)));
-      });
-      return block.keep(live);
-    }), parquet::close);
+    List<Integer> share =
+        IntStream.range(part * groups / parts, (part + 1) * groups / parts)
+            .filter(group -> parquet.rowCount(group) > 0)
+            .boxed()
+            .toList();
+    return Cursors.onClose(
+        Cursors.map(
+            Cursor.of(share),
+            (Integer group) -> {
+              ColumnBlock stored = parquet.block(group, allocator);
+              ColumnBlock block = project(stored, file, columns);
+              if (file.deletes().isEmpty()) {
+                return block;
+              }
+              BitSet live = new BitSet();
+              live.set(0, Math.toIntExact(block.rowCount()));
+              long first = parquet.firstRow(group);
+              deleted
+                  .selectRange(first, first + block.rowCount())
+                  .forEach(
+                      (int position) ->
+                          live.clear((int) (Integer.toUnsignedLong(position) - first)));
+              deletedKeys.forEach(
+                  (keyColumns, keys) -> {
+                    int[] position = {0};
+                    forEachKey(
+                        project(stored, file, keyColumns),
+                        (batch, row) ->
+                            live.set(
+                                position[0],
+                                live.get(position[0]++) && !keys.contains(batch, row)));
+                  });
+              return block.keep(live);
+            }),
+        parquet::close);
   }
 
   private static void forEachKey(ColumnBlock block, ObjIntConsumer<BytesValues> action) {
-    Cursors.drain(block.read(), batch -> {
-      List<RowKeys.Part> parts = new ArrayList<>();
-      addLeaves(block.columns(), batch.columns(), parts);
-      BytesValues keys = RowKeys.encode(parts, batch.size());
-      IntStream.range(0, batch.size()).forEach(row -> action.accept(keys, row));
-    });
+    Cursors.drain(
+        block.read(),
+        batch -> {
+          List<RowKeys.Part> parts = new ArrayList<>();
+          addLeaves(block.columns(), batch.columns(), parts);
+          BytesValues keys = RowKeys.encode(parts, batch.size());
+          IntStream.range(0, batch.size()).forEach(row -> action.accept(keys, row));
+        });
   }
 
-  private static void addLeaves(List<Column> fields, List<Values> values, List<RowKeys.Part> parts) {
+  private static void addLeaves(
+      List<Column> fields, List<Values> values, List<RowKeys.Part> parts) {
     for (int i = 0; i < fields.size(); i++) {
       if (values.get(i) instanceof NestedValues struct) {
         addLeaves(fields.get(i).type().children(), struct.children(), parts);
@@ -100,33 +124,67 @@ public record TableReader(Storage storage, List<Column> columns, ColumnMatcher m
   private ColumnBlock project(ColumnBlock stored, TableFile file, List<Column> wanted) {
     try {
       List<Column> named = rename(List.of(), stored.columns(), wanted);
-      List<Integer> kept = IntStream.range(0, named.size()).filter(i -> !file.constantsWin() || file.constants().stream().noneMatch(constant -> constant.column().name().equals(named.get(i).name()))).boxed().toList();
+      List<Integer> kept =
+          IntStream.range(0, named.size())
+              .filter(
+                  i ->
+                      !file.constantsWin()
+                          || file.constants().stream()
+                              .noneMatch(
+                                  constant -> constant.column().name().equals(named.get(i).name())))
+              .boxed()
+              .toList();
       ColumnBlock own = stored.select(kept, kept.stream().map(named::get).toList());
-      ColumnBlock block = Constant.append(own, file.constants().stream().filter(constant -> Column.indexOf(own.columns(), constant.column().name()) < 0).toList());
+      ColumnBlock block =
+          Constant.append(
+              own,
+              file.constants().stream()
+                  .filter(constant -> Column.indexOf(own.columns(), constant.column().name()) < 0)
+                  .toList());
       return new Cast(block.columns(), wanted, false).apply(block);
     } catch (InvalidInputException e) {
       throw new InvalidInputException("Cannot read " + file.location() + ": " + e.getMessage(), e);
     }
   }
 
-  /** Gives a file's fields the table's names, and those that the table has dropped a name it lacks. */
+  /**
+   * Gives a file's fields the table's names, and those that the table has dropped a name it lacks.
+   */
   private List<Column> rename(List<String> parent, List<Column> fields, List<Column> wanted) {
-    return fields.stream().map(field -> {
-      List<String> path = Stream.concat(parent.stream(), Stream.of(field.name())).toList();
-      int match = matcher.match(path, field, wanted);
-      return match < 0 ? field.withName("\0" + field.name()) : as(path, field, wanted.get(match));
-    }).toList();
+    return fields.stream()
+        .map(
+            field -> {
+              List<String> path = Stream.concat(parent.stream(), Stream.of(field.name())).toList();
+              int match = matcher.match(path, field, wanted);
+              return match < 0
+                  ? field.withName("\0" + field.name())
+                  : as(path, field, wanted.get(match));
+            })
+        .toList();
   }
 
   private Column as(List<String> path, Column field, Column column) {
     DataType type = field.type();
     List<Column> children = column.type().children();
     if (column.kind() == Kind.OPAQUE) {
-      throw new InvalidInputException("column '" + column.name() + "' has a type that Raylake cannot read, such as variant or geometry.");
+      throw new InvalidInputException(
+          "column '"
+              + column.name()
+              + "' has a type that Raylake cannot read, such as variant or geometry.");
     } else if (type.kind() == Kind.STRUCT && column.kind() == Kind.STRUCT) {
       type = type.withChildren(rename(path, type.children(), children));
     } else if (type.kind().isNested() && type.kind() == column.kind()) {
-      type = type.withChildren(IntStream.range(0, children.size()).mapToObj(i -> as(Stream.concat(path.stream(), Stream.of(children.get(i).name())).toList(), field.type().child(i), children.get(i))).toList());
+      type =
+          type.withChildren(
+              IntStream.range(0, children.size())
+                  .mapToObj(
+                      i ->
+                          as(
+                              Stream.concat(path.stream(), Stream.of(children.get(i).name()))
+                                  .toList(),
+                              field.type().child(i),
+                              children.get(i)))
+                  .toList());
     } else if (type.kind().isTimestamp() && column.kind().isTimestamp()) {
       // Writers are careless with these annotations; the table's type is the one that counts.
       type = DataType.of(column.kind(), type.precision());

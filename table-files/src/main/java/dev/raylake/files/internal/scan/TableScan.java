@@ -1,7 +1,7 @@
 package dev.raylake.files.internal.scan;
 
-import dev.raylake.files.internal.model.Column;
 import dev.raylake.api.Cursor;
+import dev.raylake.files.internal.model.Column;
 import java.util.List;
 
 /** The rows of a table at one version, on the driver. */

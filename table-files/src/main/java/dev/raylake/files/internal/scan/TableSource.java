@@ -1,26 +1,26 @@
 package dev.raylake.files.internal.scan;
 
-import java.util.ArrayList;
-import dev.raylake.files.internal.arrow.ArrowTypes;
 import dev.raylake.api.Block;
-import dev.raylake.files.internal.model.Column;
 import dev.raylake.api.Cursor;
-import dev.raylake.files.internal.model.Cursors;
 import dev.raylake.api.Datasource;
 import dev.raylake.api.Expr;
-import dev.raylake.files.internal.filter.Filter;
-import java.util.stream.IntStream;
 import dev.raylake.api.InvalidInputException;
+import dev.raylake.api.ReadTask;
+import dev.raylake.api.TaskContext;
+import dev.raylake.files.internal.arrow.ArrowTypes;
+import dev.raylake.files.internal.filter.Filter;
+import dev.raylake.files.internal.model.Column;
+import dev.raylake.files.internal.model.Cursors;
 import dev.raylake.files.internal.model.Kind;
+import dev.raylake.files.internal.read.Packing;
+import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import dev.raylake.files.internal.read.Packing;
-import dev.raylake.api.ReadTask;
-import org.apache.arrow.vector.types.pojo.Schema;
-import java.io.Serializable;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import dev.raylake.api.TaskContext;
+import org.apache.arrow.vector.types.pojo.Schema;
 
 /** A table at one version as a source. */
 public final class TableSource implements Datasource {
@@ -45,15 +45,22 @@ public final class TableSource implements Datasource {
   public static void requireReadable(List<Column> columns, String parent) {
     for (Column column : columns) {
       if (column.kind() == Kind.OPAQUE) {
-        throw new InvalidInputException("Column '" + Column.path(parent, column.name()) + "' has a type that Raylake cannot read: variant or geometry.");
+        throw new InvalidInputException(
+            "Column '"
+                + Column.path(parent, column.name())
+                + "' has a type that Raylake cannot read: variant or geometry.");
       }
       requireReadable(column.type().children(), Column.path(parent, column.name()));
     }
   }
 
-  /** Returns a source without the files that can have no such row. The caller still filters rows. */
+  /**
+   * Returns a source without the files that can have no such row. The caller still filters rows.
+   */
   public TableSource skippingAllBut(Expr condition) {
-    return new TableSource(scan, Stream.concat(filters.stream(), Stream.of(new Filter(condition, scan.columns()))).toList());
+    return new TableSource(
+        scan,
+        Stream.concat(filters.stream(), Stream.of(new Filter(condition, scan.columns()))).toList());
   }
 
   /** Returns the number of the table's rows, if its metadata gives that exactly. */
@@ -69,21 +76,31 @@ public final class TableSource implements Datasource {
   @Override
   public List<ReadTask> plan(int parallelism) {
     List<Piece> pieces = new ArrayList<>();
-    Cursors.drain(scan.files(), listed -> {
-      if (filters.stream().noneMatch(filter -> filter.match(listed) == Filter.Match.NONE)) {
-        TableFile file = listed.toRead();
-        int parts = (int) (file.size() / PART_BYTES + 1);
-        IntStream.range(0, parts).forEach(part -> pieces.add(new Piece(file, part, parts)));
-      }
-    });
+    Cursors.drain(
+        scan.files(),
+        listed -> {
+          if (filters.stream().noneMatch(filter -> filter.match(listed) == Filter.Match.NONE)) {
+            TableFile file = listed.toRead();
+            int parts = (int) (file.size() / PART_BYTES + 1);
+            IntStream.range(0, parts).forEach(part -> pieces.add(new Piece(file, part, parts)));
+          }
+        });
     TableReader reader = scan.reader(scan.columns());
-    return Packing.pack(pieces, piece -> piece.file.size() / piece.parts + (16 << 10), parallelism).stream().<ReadTask>map(share -> new Task(reader, share)).toList();
+    return Packing.pack(pieces, piece -> piece.file.size() / piece.parts + (16 << 10), parallelism)
+        .stream()
+        .<ReadTask>map(share -> new Task(reader, share))
+        .toList();
   }
 
   private record Task(TableReader reader, List<Piece> pieces) implements ReadTask {
     @Override
     public Cursor<Block> read(TaskContext context) {
-      return Cursors.flatMap(Cursor.of(pieces), (Piece piece) -> Cursors.map(reader.open(piece.file, piece.part, piece.parts, context.allocator()), Block.class::cast));
+      return Cursors.flatMap(
+          Cursor.of(pieces),
+          (Piece piece) ->
+              Cursors.map(
+                  reader.open(piece.file, piece.part, piece.parts, context.allocator()),
+                  Block.class::cast));
     }
   }
 }

@@ -1,17 +1,16 @@
 package dev.raylake.files.internal.write;
 
-import java.util.BitSet;
-import dev.raylake.files.internal.model.Cursors;
 import dev.raylake.api.Expr;
-import dev.raylake.files.internal.filter.Filter;
-import dev.raylake.files.internal.model.JavaValues;
-
 import dev.raylake.api.InvalidInputException;
 import dev.raylake.files.internal.arrow.ColumnBlock;
+import dev.raylake.files.internal.filter.Filter;
 import dev.raylake.files.internal.model.Column;
+import dev.raylake.files.internal.model.Cursors;
+import dev.raylake.files.internal.model.JavaValues;
 import dev.raylake.files.internal.schema.Cast;
 import dev.raylake.files.internal.schema.SchemaUnion;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -74,9 +73,16 @@ public final class DataWriter implements AutoCloseable {
     if (outside < rows.rowCount()) {
       BitSet one = new BitSet();
       one.set(outside);
-      Cursors.drain(rows.keep(one).read(filter.columns().stream().map(rows.columns()::indexOf).toList()), row -> {
-        throw new InvalidInputException("A new row with " + JavaValues.row(filter.columns(), row.columns(), 0) + " is outside the rows that the overwrite replaces: " + filter.expr() + ". Filter the data, or widen the condition.");
-      });
+      Cursors.drain(
+          rows.keep(one).read(filter.columns().stream().map(rows.columns()::indexOf).toList()),
+          row -> {
+            throw new InvalidInputException(
+                "A new row with "
+                    + JavaValues.row(filter.columns(), row.columns(), 0)
+                    + " is outside the rows that the overwrite replaces: "
+                    + filter.expr()
+                    + ". Filter the data, or widen the condition.");
+          });
     }
   }
 

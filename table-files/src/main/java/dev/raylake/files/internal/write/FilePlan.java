@@ -1,9 +1,8 @@
 package dev.raylake.files.internal.write;
 
-import dev.raylake.api.SchemaMode;
-
 import dev.raylake.api.Compression;
 import dev.raylake.api.InvalidInputException;
+import dev.raylake.api.SchemaMode;
 import dev.raylake.api.WriteOptions;
 import dev.raylake.files.internal.model.Column;
 import dev.raylake.files.internal.model.Kind;
@@ -70,7 +69,14 @@ public record FilePlan(
 
   /** Returns the plan for writing rows that are in the table already, and have its schema. */
   public FilePlan forRewrite(List<Column> schema, List<SortField> sortOrder) {
-    return new FilePlan(storage, layout, new SchemaRules(schema, SchemaMode.ERROR, (type, path) -> type), List.of(), partitioning, sortOrder, settings);
+    return new FilePlan(
+        storage,
+        layout,
+        new SchemaRules(schema, SchemaMode.ERROR, (type, path) -> type),
+        List.of(),
+        partitioning,
+        sortOrder,
+        settings);
   }
 
   /** Returns the table's schema for data with these columns, and refuses data that cannot fit. */

@@ -1,12 +1,11 @@
 package dev.raylake.files.internal.write;
 
-import dev.raylake.files.internal.change.Changes;
-
 import dev.raylake.api.Compression;
 import dev.raylake.api.InvalidInputException;
 import dev.raylake.api.SaveMode;
 import dev.raylake.api.SchemaMode;
 import dev.raylake.api.WriteOptions;
+import dev.raylake.files.internal.change.Changes;
 import dev.raylake.files.internal.encode.FileSchema;
 import dev.raylake.files.internal.encode.ParquetWriter;
 import dev.raylake.files.internal.model.Column;
@@ -42,7 +41,8 @@ public final class ParquetFolderWrite implements TableWrite {
     this.write = write;
     this.oldFiles = SourceFiles.inFolder(storage, root).stream().map(FileInfo::location).toList();
     if (options.mode() == SaveMode.UPSERT) {
-      throw new InvalidInputException("Mode upsert needs a Delta or Iceberg table, not a plain folder.");
+      throw new InvalidInputException(
+          "Mode upsert needs a Delta or Iceberg table, not a plain folder.");
     } else if (options.mode() == SaveMode.ERROR && !oldFiles.isEmpty()) {
       throw new InvalidInputException(
           root + " already has files, and the mode is error. Use mode append or overwrite.");

@@ -1,12 +1,10 @@
 package dev.raylake.files.internal.write;
 
-import dev.raylake.api.CommitConflictException;
-import dev.raylake.files.internal.read.InParallel;
-import java.util.stream.IntStream;
-
 import static java.util.stream.Collectors.toSet;
 
+import dev.raylake.api.CommitConflictException;
 import dev.raylake.api.RaylakeException;
+import dev.raylake.files.internal.read.InParallel;
 import dev.raylake.storage.internal.FileInfo;
 import dev.raylake.storage.internal.Location;
 import dev.raylake.storage.internal.StorageErrors;
@@ -15,6 +13,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -42,16 +41,28 @@ public record Sweeper(FilePlan plan, UUID write) {
     }
   }
 
-  /** Refuses to go on if a forced vacuum took the files. Of many remote ones, a sample shows that. */
+  /**
+   * Refuses to go on if a forced vacuum took the files. Of many remote ones, a sample shows that.
+   */
   public void requireStillThere(List<WrittenFile> files) {
     int step = plan.layout().root().isLocal() ? 1 : 1 + files.size() / 32;
-    InParallel.map(IntStream.iterate(0, i -> i < files.size(), i -> i + step).mapToObj(i -> files.get(i).location()).toList(), file -> {
-      try {
-        return plan.storage().stat(file).orElseThrow(() -> new CommitConflictException(file + " was deleted before it was committed, perhaps by a forced vacuum. Nothing was written; run it again."));
-      } catch (IOException e) {
-        throw StorageErrors.cannot("check " + file, e);
-      }
-    });
+    InParallel.map(
+        IntStream.iterate(0, i -> i < files.size(), i -> i + step)
+            .mapToObj(i -> files.get(i).location())
+            .toList(),
+        file -> {
+          try {
+            return plan.storage()
+                .stat(file)
+                .orElseThrow(
+                    () ->
+                        new CommitConflictException(
+                            file
+                                + " was deleted before it was committed, perhaps by a forced vacuum. Nothing was written; run it again."));
+          } catch (IOException e) {
+            throw StorageErrors.cannot("check " + file, e);
+          }
+        });
   }
 
   private void remove(Predicate<Location> which) {

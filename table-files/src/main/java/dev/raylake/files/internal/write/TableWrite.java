@@ -1,9 +1,8 @@
 package dev.raylake.files.internal.write;
 
 import dev.raylake.files.internal.change.Changes;
-import dev.raylake.files.internal.scan.TableScan;
-
 import dev.raylake.files.internal.model.Column;
+import dev.raylake.files.internal.scan.TableScan;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;

@@ -1,0 +1,296 @@
+package dev.raylake.bench.internal;
+
+import static dev.raylake.bench.internal.Target.Format.DELTA;
+import static dev.raylake.bench.internal.Target.Format.ICEBERG;
+import static dev.raylake.bench.internal.Target.Format.PARQUET;
+
+import dev.raylake.Dataset;
+import dev.raylake.api.Datasource;
+import dev.raylake.api.Expr;
+import dev.raylake.api.InvalidInputException;
+import dev.raylake.api.ReadTask;
+import dev.raylake.api.SaveMode;
+import dev.raylake.api.TableWriteOptions;
+import dev.raylake.api.WriteOptions;
+import dev.raylake.internal.source.RangeSource;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.apache.arrow.vector.DateDayVector;
+import org.apache.arrow.vector.types.pojo.Schema;
+
+/** The benchmark's cases. All encode anew unless their name says copy. */
+public final class Cases {
+  private static final Consumer<WriteOptions.Builder<?>> ENCODE =
+      options -> options.copyColumnChunks(false);
+  private static final Consumer<WriteOptions.Builder<?>> BY_FLAG =
+      ENCODE.andThen(options -> options.partitionBy("l_returnflag"));
+  private static final List<String> PEERS_BY_FLAG = List.of("--partition-by", "l_returnflag");
+  private static final Map<String, Consumer<Bench>> ALL = new LinkedHashMap<>();
+
+  static {
+    ALL.put("smoke", bench -> load(bench, bench.lineitem(), DELTA, ENCODE, List.of()));
+    ALL.put(
+        "parquet", bench -> load(bench, bench.lineitem(), PARQUET, ENCODE, List.of(), Peer.DUCKDB));
+    ALL.put(
+        "delta",
+        bench ->
+            load(
+                bench,
+                bench.lineitem(),
+                DELTA,
+                ENCODE,
+                List.of(),
+                Peer.DUCKDB,
+                Peer.DELTA_RS,
+                Peer.RAY_PARQUET));
+    ALL.put(
+        "delta-copy",
+        bench -> load(bench, bench.lineitem(), DELTA, options -> {}, List.of(), Peer.DUCKDB));
+    ALL.put(
+        "delta-partitioned",
+        bench ->
+            load(
+                bench,
+                bench.lineitem(),
+                DELTA,
+                BY_FLAG,
+                PEERS_BY_FLAG,
+                Peer.DUCKDB,
+                Peer.DELTA_RS));
+    ALL.put(
+        "iceberg",
+        bench ->
+            load(
+                bench,
+                bench.lineitem(),
+                ICEBERG,
+                ENCODE,
+                List.of(),
+                Peer.PYICEBERG,
+                Peer.RAY_ICEBERG));
+    ALL.put(
+        "iceberg-copy", bench -> load(bench, bench.lineitem(), ICEBERG, options -> {}, List.of()));
+    ALL.put(
+        "iceberg-partitioned",
+        bench ->
+            load(
+                bench,
+                bench.lineitem(),
+                ICEBERG,
+                BY_FLAG,
+                PEERS_BY_FLAG,
+                Peer.PYICEBERG,
+                Peer.RAY_ICEBERG));
+    ALL.put("append", bench -> intoPopulated(bench, SaveMode.APPEND));
+    ALL.put("overwrite", bench -> intoPopulated(bench, SaveMode.OVERWRITE));
+    ALL.put("transform", Cases::transform);
+    ALL.put("upsert-clustered", bench -> upsert(bench, DELTA, true, Peer.DELTA_RS));
+    ALL.put("upsert-spread", bench -> upsert(bench, DELTA, false, Peer.DELTA_RS));
+    ALL.put("iceberg-upsert", bench -> upsert(bench, ICEBERG, false, Peer.PYICEBERG));
+    ALL.put("upsert-all", Cases::upsertAll);
+    ALL.put(
+        "wide",
+        bench ->
+            load(
+                bench,
+                bench.input(
+                    "wide",
+                    () ->
+                        bench.lake.read(
+                            SyntheticSource.wide((long) (bench.settings.scale() * 1e6)))),
+                DELTA,
+                ENCODE,
+                List.of(),
+                Peer.DUCKDB,
+                Peer.DELTA_RS));
+    ALL.put(
+        "nested",
+        bench ->
+            load(
+                bench,
+                bench.input(
+                    "nested",
+                    () ->
+                        bench.lake.read(
+                            SyntheticSource.nested((long) (bench.settings.scale() * 2e6)))),
+                DELTA,
+                ENCODE,
+                List.of(),
+                Peer.DUCKDB,
+                Peer.DELTA_RS));
+    TpchSource.tables()
+        .forEach(
+            table ->
+                ALL.put(
+                    "tpch-" + table,
+                    bench ->
+                        load(
+                            bench,
+                            bench.input(
+                                table,
+                                () ->
+                                    bench.lake.read(new TpchSource(table, bench.settings.scale()))),
+                            DELTA,
+                            ENCODE,
+                            List.of(),
+                            Peer.DUCKDB)));
+    ALL.put(
+        "process-delta",
+        bench ->
+            bench.wholeProcess(
+                DELTA, bench.lineitem(), List.of("--no-copy"), Peer.DUCKDB, Peer.DELTA_RS));
+    ALL.put(
+        "process-copy",
+        bench -> bench.wholeProcess(DELTA, bench.lineitem(), List.of(), Peer.DUCKDB));
+    ALL.put(
+        "process-iceberg",
+        bench ->
+            bench.wholeProcess(ICEBERG, bench.lineitem(), List.of("--no-copy"), Peer.PYICEBERG));
+    ALL.put(
+        "process-tiny",
+        bench ->
+            bench.wholeProcess(
+                DELTA,
+                bench.input("tiny", () -> bench.lake.range(10).withConcurrency(1)),
+                List.of(),
+                Peer.DELTA_RS));
+    ALL.put("log", LogCase::run);
+    ALL.put("many-files", Cases::manyFiles);
+  }
+
+  private Cases() {}
+
+  public static Consumer<Bench> named(String name) {
+    return Optional.ofNullable(ALL.get(name))
+        .orElseThrow(
+            () ->
+                new InvalidInputException(
+                    "There is no case '"
+                        + name
+                        + "'. The cases are: "
+                        + String.join(", ", ALL.keySet())
+                        + "."));
+  }
+
+  private static void load(
+      Bench bench,
+      String source,
+      Target.Format format,
+      Consumer<WriteOptions.Builder<?>> options,
+      List<String> peerFlags,
+      Peer... peers) {
+    bench.warm(
+        new Bench.Work(
+            format,
+            target -> {},
+            target -> target.write(bench.lake.readParquet(source), options).bytes(),
+            bench.checksumsOf(source)));
+    bench.peers(source, Checksums.rows(bench.checksumsOf(source)), peerFlags, peers);
+  }
+
+  private static Consumer<Target> populate(Bench bench) {
+    return target -> target.write(bench.lake.readParquet(bench.lineitem()), options -> {});
+  }
+
+  private static void intoPopulated(Bench bench, SaveMode mode) {
+    Map<String, Long> expected = new TreeMap<>(bench.checksumsOf(bench.lineitem()));
+    expected.replaceAll((column, sum) -> mode == SaveMode.APPEND ? 2 * sum : sum);
+    bench.warm(
+        new Bench.Work(
+            DELTA,
+            populate(bench),
+            target ->
+                target
+                    .write(
+                        bench.lake.readParquet(bench.lineitem()),
+                        ENCODE.andThen(options -> options.mode(mode)))
+                    .bytes(),
+            expected));
+  }
+
+  /** Moves every ship date a day on, in Arrow. */
+  private static Dataset shippedLater(Dataset rows) {
+    return rows.mapBatches(
+        (batch, allocator) -> {
+          DateDayVector dates = (DateDayVector) batch.getVector("l_shipdate");
+          IntStream.range(0, batch.getRowCount())
+              .forEach(row -> dates.set(row, dates.get(row) + 1));
+          return batch;
+        });
+  }
+
+  private static void transform(Bench bench) {
+    Dataset rows = shippedLater(bench.lake.readParquet(bench.lineitem()));
+    bench.warm(
+        new Bench.Work(
+            DELTA, target -> {}, target -> target.write(rows, ENCODE).bytes(), Checksums.of(rows)));
+  }
+
+  /**
+   * Changes 1% of the rows: the first orders, or those of the first parts, which are in every file.
+   */
+  private static void upsert(Bench bench, Target.Format format, boolean clustered, Peer peer) {
+    Dataset all = bench.lake.readParquet(bench.lineitem());
+    Expr changed =
+        clustered
+            ? Expr.col("l_orderkey").le(all.count() / 100)
+            : Expr.col("l_partkey").le(all.count() / 3000);
+    String changes = bench.input("changes-" + clustered, () -> shippedLater(all.filter(changed)));
+    Map<String, Long> expected = Checksums.of(all.filter(changed.not()));
+    bench.checksumsOf(changes).forEach((column, sum) -> expected.merge(column, sum, Long::sum));
+    bench.warm(
+        new Bench.Work(
+            format,
+            populate(bench),
+            target ->
+                target
+                    .write(bench.lake.readParquet(changes), upsertOn("l_orderkey", "l_linenumber"))
+                    .bytes(),
+            expected));
+    bench.peers(bench.lineitem(), Checksums.rows(expected), List.of("--upsert", changes), peer);
+  }
+
+  private static Consumer<WriteOptions.Builder<?>> upsertOn(String... keys) {
+    return options -> ((TableWriteOptions.TableBuilder<?>) options).upsertOn(keys);
+  }
+
+  /** Twenty million keys for each unit of scale, of which half are in the table. */
+  private static void upsertAll(Bench bench) {
+    long keys = (long) (bench.settings.scale() * 2e7);
+    bench.warm(
+        new Bench.Work(
+            DELTA,
+            target -> target.write(bench.lake.range(keys / 2), ENCODE),
+            target -> target.write(bench.lake.range(keys), upsertOn("id")).bytes(),
+            Checksums.of(bench.lake.range(keys))));
+  }
+
+  /** Ten thousand tasks for each unit of scale, with ten files each. */
+  private static void manyFiles(Bench bench) {
+    int tasks = (int) Math.max(1, bench.settings.scale() * 1e4);
+    Dataset rows =
+        bench.lake.read(
+            new Datasource() {
+              @Override
+              public Optional<Schema> schema() {
+                return new RangeSource(0).schema();
+              }
+
+              @Override
+              public List<ReadTask> plan(int parallelism) {
+                return new RangeSource(10L * tasks).plan(tasks);
+              }
+            });
+    bench.warm(
+        new Bench.Work(
+            DELTA,
+            target -> {},
+            target -> target.write(rows, options -> options.targetFileSize(1)).bytes(),
+            Checksums.of(bench.lake.range(10L * tasks))));
+  }
+}

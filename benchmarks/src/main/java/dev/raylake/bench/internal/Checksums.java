@@ -1,0 +1,81 @@
+package dev.raylake.bench.internal;
+
+import dev.raylake.Dataset;
+import dev.raylake.api.Block;
+import dev.raylake.api.Datasink;
+import dev.raylake.api.TaskContext;
+import dev.raylake.api.WriteContext;
+import dev.raylake.api.WriteResult;
+import dev.raylake.files.internal.arrow.ColumnBlock;
+import dev.raylake.files.internal.model.BytesIndex;
+import dev.raylake.files.internal.model.BytesValues;
+import dev.raylake.files.internal.model.Cursors;
+import dev.raylake.files.internal.model.LongValues;
+import dev.raylake.files.internal.model.NestedValues;
+import dev.raylake.files.internal.model.Values;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+
+/** The row count and a sum for each column, which do not depend on the order of rows. */
+@SuppressWarnings("NonApiType") // A task's result must be serializable.
+final class Checksums implements Datasink<TreeMap<String, Long>> {
+  private static final String ROWS = "";
+
+  private final transient Map<String, Long> totals = new TreeMap<>();
+
+  static Map<String, Long> of(Dataset data) {
+    Checksums sink = new Checksums();
+    data.writeDatasink(sink);
+    return sink.totals;
+  }
+
+  static long rows(Map<String, Long> checksums) {
+    return checksums.getOrDefault(ROWS, 0L);
+  }
+
+  @Override
+  public TreeMap<String, Long> write(Iterable<Block> blocks, TaskContext context) {
+    TreeMap<String, Long> sums = new TreeMap<>();
+    for (Block any : blocks) {
+      ColumnBlock block = ColumnBlock.of(any, context.allocator());
+      sums.merge(ROWS, block.rowCount(), Long::sum);
+      Cursors.drain(
+          block.read(),
+          batch ->
+              IntStream.range(0, block.columns().size())
+                  .forEach(
+                      i ->
+                          sums.merge(
+                              block.columns().get(i).name(), sum(batch.column(i)), Long::sum)));
+    }
+    return sums;
+  }
+
+  private static long sum(Values values) {
+    long sum =
+        values instanceof NestedValues nested
+            ? nested.children().stream().mapToLong(Checksums::sum).sum()
+            : 0;
+    for (int row = 0; row < values.size(); row++) {
+      long value =
+          values.isNull(row)
+              ? Long.MIN_VALUE
+              : values instanceof LongValues longs
+                  ? longs.get(row)
+                  : values instanceof BytesValues bytes
+                      ? BytesIndex.hash(bytes.data(), bytes.start(row), bytes.end(row))
+                      : 1;
+      long mixed = value * 0x9E3779B97F4A7C15L;
+      sum += mixed ^ (mixed >>> 29);
+    }
+    return sum;
+  }
+
+  @Override
+  public void onWriteComplete(WriteResult<TreeMap<String, Long>> result, WriteContext context) {
+    result
+        .taskResults()
+        .forEach(sums -> sums.forEach((name, sum) -> totals.merge(name, sum, Long::sum)));
+  }
+}

@@ -1,0 +1,154 @@
+package dev.raylake.bench.internal;
+
+import dev.raylake.api.RaylakeException;
+import dev.raylake.delta.DeltaSnapshot;
+import dev.raylake.delta.DeltaTable;
+import dev.raylake.delta.DeltaWriteOptions;
+import dev.raylake.files.internal.arrow.ArrowExport;
+import dev.raylake.files.internal.arrow.ArrowTypes;
+import dev.raylake.files.internal.model.Batch;
+import dev.raylake.files.internal.model.Column;
+import dev.raylake.files.internal.model.Cursors;
+import dev.raylake.files.internal.model.DataType;
+import dev.raylake.files.internal.model.Kind;
+import dev.raylake.files.internal.model.LongValues;
+import dev.raylake.storage.internal.Location;
+import dev.raylake.storage.internal.StorageErrors;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.IntStream;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.VectorSchemaRoot;
+
+/**
+ * A Delta log of a million files for each unit of scale, beside one of a thousand. No data files
+ * exist.
+ */
+final class LogCase {
+  private static final int FILES_PER_COMMIT = 50_000;
+  private static final DeltaWriteOptions APPEND = DeltaWriteOptions.builder().build();
+
+  private final Bench bench;
+  private final long files;
+  private final Location root;
+  private final DeltaTable table;
+
+  private LogCase(Bench bench, long files) {
+    this.bench = bench;
+    this.files = files;
+    this.root = Location.of(bench.settings.local().resolve("log-" + UUID.randomUUID()));
+    this.table = DeltaTable.at(root.toString());
+  }
+
+  static void run(Bench bench) {
+    List<LogCase> logs =
+        List.of(
+            new LogCase(bench, 1000), new LogCase(bench, (long) (bench.settings.scale() * 1e6)));
+    try (BufferAllocator allocator = new RootAllocator();
+        VectorSchemaRoot row = newRow(allocator)) {
+      logs.forEach(log -> log.create(row));
+      // The first round warms the JVM up for both.
+      for (boolean counts : List.of(false, true)) {
+        logs.forEach(
+            log -> log.time(counts, "open", 20, () -> log.table.snapshot().orElseThrow().schema()));
+        logs.forEach(
+            log -> log.time(counts, "blind append", 20, () -> log.table.write(APPEND, row)));
+      }
+      logs.get(1).measureListing(row, allocator);
+    }
+  }
+
+  private static VectorSchemaRoot newRow(BufferAllocator allocator) {
+    List<Column> columns =
+        List.of(Column.of("a", DataType.of(Kind.INT64)), Column.of("b", DataType.of(Kind.INT64)));
+    return ArrowExport.toRoot(
+        new Batch(1, Collections.nCopies(2, new LongValues(new long[1], null))),
+        ArrowTypes.toSchema(columns),
+        allocator);
+  }
+
+  /** Writes the log by hand, then lets a real commit add the checksum and the checkpoint. */
+  private void create(VectorSchemaRoot row) {
+    long commits = (files - 1) / FILES_PER_COMMIT + 1;
+    table.write(APPEND, row);
+    for (long commit = 0; commit < commits; commit++) {
+      try (Writer out =
+          Files.newBufferedWriter(
+              Path.of(
+                  root.path(), String.format(Locale.ROOT, "_delta_log/%020d.json", commit + 1)))) {
+        for (long file = commit * FILES_PER_COMMIT;
+            file < Math.min(files, (commit + 1) * FILES_PER_COMMIT);
+            file++) {
+          String stats =
+              "{'numRecords':9,'minValues':{'a':N,'b':0},'maxValues':{'a':N,'b':8},'nullCount':{'a':0,'b':0}}"
+                  .replace("N", Long.toString(file))
+                  .replace("'", "\\\"");
+          out.write(
+              "{\"add\":{\"path\":\"part-00000-00000-"
+                  + UUID.randomUUID()
+                  + ".parquet\",\"partitionValues\":{},\"size\":999,\"modificationTime\":1,\"dataChange\":true,\"stats\":\""
+                  + stats
+                  + "\"}}\n");
+        }
+      } catch (IOException e) {
+        throw StorageErrors.cannot("write the log", e);
+      }
+    }
+    table.write(
+        DeltaWriteOptions.builder().tableProperty("delta.checkpointInterval", "1").build(), row);
+    table.write(
+        DeltaWriteOptions.builder().tableProperty("delta.checkpointInterval", "1000").build(), row);
+  }
+
+  private void time(boolean counts, String what, int runs, Runnable work) {
+    List<Meter.Reading> readings =
+        IntStream.range(0, runs).mapToObj(run -> Meter.inThisProcess(work)).toList();
+    if (counts) {
+      bench.report(what + ", " + files + " files", readings, 0, 0, Map.of());
+    }
+  }
+
+  private void measureListing(VectorSchemaRoot row, BufferAllocator allocator) {
+    DeltaSnapshot lazy = table.snapshot().orElseThrow();
+    LongAdder listed = new LongAdder();
+    time(
+        true,
+        "list",
+        1,
+        () -> Cursors.drain(lazy.files(allocator), batch -> listed.add(batch.getRowCount())));
+    if (listed.sum() != files + lazy.version() - (files - 1) / FILES_PER_COMMIT) {
+      throw new RaylakeException("The listing has " + listed + " files.");
+    }
+    long before = heapInUse();
+    List<DeltaSnapshot> eager = new ArrayList<>();
+    Meter.Reading reading = Meter.inThisProcess(() -> eager.add(lazy.materialize("a", "b")));
+    bench.report(
+        "materialize, " + files + " files",
+        List.of(reading),
+        0,
+        0,
+        Map.of(
+            "bytesPerFile",
+            (double) (heapInUse() - before) / files,
+            "maxHeapMegabytes",
+            Runtime.getRuntime().maxMemory() / 1e6));
+    table.write(APPEND, row);
+    time(true, "update", 5, lazy::update);
+    time(true, "update when materialized", 5, eager.get(0)::update);
+  }
+
+  private static long heapInUse() {
+    System.gc();
+    return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+  }
+}

@@ -1,0 +1,53 @@
+package dev.raylake.bench.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.raylake.cluster.internal.ToolInstaller;
+import dev.raylake.storage.internal.StorageErrors;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Another writer, run from its Python package. */
+enum Peer {
+  DUCKDB("duckdb_parquet", "delta", "DuckDB"),
+  DELTA_RS("delta_rs", "delta-timing", "delta-rs"),
+  PYICEBERG("pyiceberg", "iceberg", "PyIceberg"),
+  RAY_PARQUET("ray_parquet", "delta", "Ray Data"),
+  RAY_ICEBERG("ray_iceberg", "iceberg", "Ray Data");
+
+  private final String function;
+  private final String tool;
+  final String title;
+
+  Peer(String function, String tool, String title) {
+    this.function = function;
+    this.tool = tool;
+    this.title = title;
+  }
+
+  /** Returns the command that loads a source once to warm up, and then so many times. */
+  List<String> command(Path folder, String source, int runs, List<String> flags) {
+    Path script = folder.resolve("peer_load.py");
+    try (InputStream in = requireNonNull(Peer.class.getResourceAsStream("peer_load.py"))) {
+      Files.copy(in, script, StandardCopyOption.REPLACE_EXISTING);
+    } catch (IOException e) {
+      throw StorageErrors.cannot("write " + script, e);
+    }
+    return Stream.concat(
+            Stream.of(
+                ToolInstaller.install(tool).resolve("bin/python").toString(),
+                script.toString(),
+                function,
+                source,
+                folder.resolve("peer").toString(),
+                "--runs",
+                Integer.toString(runs)),
+            flags.stream())
+        .toList();
+  }
+}

@@ -1,0 +1,150 @@
+"""Time one peer loading a folder of Parquet files into a new table, and print a JSON line.
+
+Usage: python peer_load.py PEER SOURCE_DIR SCRATCH_DIR [--partition-by COLUMN] [--runs N]
+       [--upsert CHANGES_DIR]
+
+Start-up (imports, ray.init) is outside the timing. One warm-up run comes first; the times
+of the others are printed. With --upsert, the load is not timed, and an upsert after it is.
+Delta and plain Parquet use Snappy, Iceberg uses Zstandard.
+"""
+
+import argparse
+import json
+import os
+import resource
+import shutil
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+
+def delta_rs(source: Path, dest: Path, partition: str | None) -> None:
+    import deltalake
+    import pyarrow.dataset as ds
+
+    reader = ds.dataset(source).scanner().to_reader()
+    deltalake.write_deltalake(dest, reader, partition_by=partition)
+
+
+def duckdb_parquet(source: Path, dest: Path, partition: str | None) -> None:
+    import duckdb
+
+    layout = f"PARTITION_BY ({partition})" if partition else "PER_THREAD_OUTPUT"
+    db = duckdb.connect(config={"autoinstall_known_extensions": False})
+    files = db.read_csv(str(source)) if source.is_file() else db.read_parquet(f"{source}/*.parquet")
+    files.create_view("source")
+    db.execute(f"COPY source TO ? (FORMAT parquet, COMPRESSION snappy, {layout})", [str(dest)])
+
+
+def new_iceberg_table(
+    source: Path, dest: Path, partition: str | None
+) -> tuple[Any, dict[str, str]]:
+    import pyarrow.dataset as ds
+    from pyiceberg.catalog import load_catalog
+
+    options = {"type": "sql", "uri": f"sqlite:///{dest}/catalog.db", "warehouse": dest.as_uri()}
+    catalog = load_catalog("bench", **options)
+    catalog.create_namespace("db")
+    table = catalog.create_table("db.t", ds.dataset(source).schema)
+    if partition:
+        with table.update_spec() as spec:
+            spec.add_identity(partition)
+    return table, {"name": "bench", **options}
+
+
+def pyiceberg(source: Path, dest: Path, partition: str | None) -> None:
+    import pyarrow.parquet as pq
+
+    table, _ = new_iceberg_table(source, dest, partition)
+    table.append(pq.read_table(source))
+
+
+def ray_parquet(source: Path, dest: Path, partition: str | None) -> None:
+    import ray
+
+    columns = [partition] if partition else None
+    ray.data.read_parquet(str(source)).write_parquet(str(dest), partition_cols=columns)
+
+
+def ray_iceberg(source: Path, dest: Path, partition: str | None) -> None:
+    import ray
+
+    _, catalog = new_iceberg_table(source, dest, partition)
+    ray.data.read_parquet(str(source)).write_iceberg("db.t", catalog_kwargs=catalog)
+
+
+KEYS = ["l_orderkey", "l_linenumber"]
+
+
+def delta_rs_upsert(changes: Path, dest: Path) -> None:
+    import deltalake
+    import pyarrow.parquet as pq
+
+    same_key = " AND ".join(f"new.{key} = old.{key}" for key in KEYS)
+    merge = deltalake.DeltaTable(dest).merge(pq.read_table(changes), same_key, "new", "old")
+    merge.when_matched_update_all().when_not_matched_insert_all().execute()
+
+
+def pyiceberg_upsert(changes: Path, dest: Path) -> None:
+    import pyarrow.parquet as pq
+    from pyiceberg.catalog import load_catalog
+
+    catalog = load_catalog("bench", type="sql", uri=f"sqlite:///{dest}/catalog.db")
+    catalog.load_table("db.t").upsert(pq.read_table(changes), join_cols=KEYS)
+
+
+def start_ray_on_loopback(scratch: Path) -> None:
+    # Without this file in HOME, Ray 2.54 asks cloud metadata addresses where it runs,
+    # even with usage statistics turned off.
+    (scratch / "ray_bootstrap_config.yaml").write_text("provider: {type: local}\n")
+    os.environ.update(
+        HOME=str(scratch), RAY_USAGE_STATS_ENABLED="0", RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0"
+    )
+    import ray
+
+    ray.init(address="local", include_dashboard=False, log_to_driver=False)
+    ray.data.DataContext.get_current().enable_progress_bars = False
+
+
+UPSERTS = {"delta_rs": delta_rs_upsert, "pyiceberg": pyiceberg_upsert}
+PEERS: dict[str, Callable[[Path, Path, str | None], None]] = {
+    f.__name__: f for f in (delta_rs, duckdb_parquet, pyiceberg, ray_parquet, ray_iceberg)
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("peer", choices=PEERS)
+    parser.add_argument("source", type=Path)
+    parser.add_argument("scratch", type=Path)
+    parser.add_argument("--partition-by")
+    parser.add_argument("--upsert", type=Path)
+    parser.add_argument("--runs", type=int, default=3)
+    args = parser.parse_args()
+
+    os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
+    scratch = args.scratch.resolve()
+    scratch.mkdir(parents=True, exist_ok=True)
+    if args.peer.startswith("ray_"):
+        start_ray_on_loopback(scratch)
+
+    seconds, cpu, size = [], 0.0, 0
+    for run in range(args.runs + 1):
+        dest = scratch / f"{args.peer}-{os.getpid()}-{run}"
+        dest.mkdir()
+        start, cpu = time.perf_counter(), time.process_time()
+        PEERS[args.peer](args.source.resolve(), dest, args.partition_by)
+        if args.upsert:
+            start, cpu = time.perf_counter(), time.process_time()
+            UPSERTS[args.peer](args.upsert, dest)
+        seconds.append(time.perf_counter() - start)
+        cpu = time.process_time() - cpu
+        size = sum(f.stat().st_size for f in dest.rglob("*.parquet"))
+        shutil.rmtree(dest)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
+    print(json.dumps({"seconds": seconds[1:], "cpu": cpu, "peak": peak, "bytes": size}))
+
+
+if __name__ == "__main__":
+    main()
