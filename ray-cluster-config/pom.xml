@@ -15,6 +15,10 @@
       <groupId>dev.raylake</groupId>
       <artifactId>raylake-storage</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

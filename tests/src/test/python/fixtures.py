@@ -129,3 +129,7 @@ def every_encoding(path):
             write_page_checksum=True,
             write_page_index=True,
         )
+
+
+def duration(path):
+    pq.write_table(pa.table({"wait": pa.array([5], pa.duration("s"))}), path)

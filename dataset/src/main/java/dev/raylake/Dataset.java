@@ -1,5 +1,11 @@
 package dev.raylake;
 
+import dev.raylake.internal.plan.ActorPoolStep;
+import java.time.Duration;
+import java.util.function.Function;
+import dev.raylake.internal.plan.Shuffle;
+import dev.raylake.internal.plan.SortStep;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.raylake.api.CommitConflictException;
@@ -58,6 +64,38 @@ public final class Dataset {
     return then(new Step.MapBatches(requireNonNull(function)));
   }
 
+  /**
+   * Applies a function in a pool of so many Ray actors, each of which sets it up once for a job. An
+   * actor that dies is restarted, and its batch is sent again.
+   */
+  public Dataset mapBatches(BatchFunctionFactory factory, int actors) {
+    return then(new ActorPoolStep(requireNonNull(factory), TaskSettings.positive("number of actors", actors), List.of()));
+  }
+
+  /**
+   * Deals the rows out to so many tasks, through Ray's object store: evenly, or so that rows that are
+   * equal in these columns stay together. Embedded Ray keeps all rows on the heap meanwhile.
+   */
+  public Dataset repartition(int tasks, String... columns) {
+    return shuffle(TaskSettings.positive("number of partitions", tasks), columns);
+  }
+
+  /** Like {@link #repartition(int, String...)}, with as many tasks as there were before. */
+  public Dataset repartition(String... columns) {
+    return shuffle(0, columns);
+  }
+
+  private Dataset shuffle(int tasks, String... columns) {
+    Shuffle.ColumnKeys keys = new Shuffle.ColumnKeys(List.of(columns));
+    plan.columns().ifPresent(keys::indexes);
+    return new Dataset(lake, Plan.of(new Shuffle(plan, tasks, columns.length == 0 ? null : keys)), settings);
+  }
+
+  /** Orders the rows of each task by these columns, ascending with nulls first. Tasks are not ordered. */
+  public Dataset sortWithinPartitions(String... columns) {
+    return then(new SortStep(new Shuffle.ColumnKeys(List.of(columns))));
+  }
+
   /** Keeps the rows for which the condition is true, and not those for which it is null. */
   public Dataset filter(Expr condition) {
     return then(new Step.Where(condition));
@@ -96,14 +134,22 @@ public final class Dataset {
     return new Dataset(lake, plan, settings.withMaxAttempts(attempts));
   }
 
+  /**
+   * Gives a task up for dead, and starts it again, if it has not answered so long after it was
+   * submitted. That is the only way past a worker that hangs. By default there is no limit.
+   */
+  public Dataset withTaskTimeout(Duration timeout) {
+    return new Dataset(lake, plan, settings.withTimeout(timeout));
+  }
+
   /** Returns the number of rows, from metadata where that is exact. */
   public long count() {
-    return queries("count").count();
+    return query("count", Queries::count);
   }
 
   /** Returns the schema. After {@link #mapBatches}, it runs the plan up to the first row. */
   public Schema schema() {
-    return ArrowTypes.toSchema(queries("schema").columns());
+    return ArrowTypes.toSchema(query("schema", Queries::columns));
   }
 
   /**
@@ -115,7 +161,7 @@ public final class Dataset {
     if (limit < 0) {
       throw new InvalidInputException("Cannot take " + limit + " rows.");
     }
-    return queries("take").head(limit).stream()
+    return query("take", queries -> queries.head(limit)).stream()
         .flatMap(
             rows ->
                 IntStream.range(0, rows.batch().size())
@@ -128,11 +174,15 @@ public final class Dataset {
    * in Ray tasks. The caller closes the cursor, which owns the batches.
    */
   public Cursor<VectorSchemaRoot> iterBatches(BufferAllocator allocator) {
-    return Cursors.flatMap(queries("iterBatches").blocksHere(allocator), ColumnBlock::batches);
+    TaskRunner runner = new TaskRunner(lake.session(), settings, "iterBatches");
+    Cursor<ColumnBlock> blocks = Cursors.flatMap(Cursor.of(List.of(new Queries(plan, runner))), (Queries queries) -> queries.blocksHere(allocator));
+    return Cursors.onClose(Cursors.flatMap(blocks, ColumnBlock::batches), runner::close);
   }
 
-  private Queries queries(String name) {
-    return new Queries(plan, new TaskRunner(lake.session(), settings, name));
+  private <T> T query(String name, Function<Queries, T> query) {
+    try (TaskRunner runner = new TaskRunner(lake.session(), settings, name)) {
+      return query.apply(new Queries(plan, runner));
+    }
   }
 
   /** Writes to a sink of the caller's own, and returns once it has completed. */

@@ -23,6 +23,22 @@ public interface WriteContext {
    */
   void skipTasks();
 
+  /** Gives the keys of rows, inside a task. */
+  @FunctionalInterface
+  interface KeyFunction extends Serializable {
+    /** Returns a block with one row of primitive columns for each of {@code rows}. */
+    Block keysOf(Block rows, TaskContext context);
+  }
+
+  /**
+   * Called from {@link Datasink#onWriteStart}, shuffles the rows so that those with equal keys reach
+   * the same task.
+   */
+  void groupRowsBy(KeyFunction keys);
+
+  /** Returns how many nodes the cluster has now; 1 for embedded Ray. */
+  int nodeCount();
+
   /** Runs further Ray tasks, waits for all, and returns their results in order. */
   <R extends Serializable> List<R> runTasks(List<? extends RemoteTask<R>> tasks);
 

@@ -16,7 +16,10 @@ public abstract class WriteOptions {
   private final boolean copyColumnChunks;
   private final boolean truncateTimestamps;
 
+  private final boolean groupByPartition;
+
   protected WriteOptions(Builder<?> builder) {
+    groupByPartition = builder.groupByPartition;
     mode = builder.mode;
     partitionBy = builder.partitionBy;
     compression = builder.compression;
@@ -49,6 +52,10 @@ public abstract class WriteOptions {
     return truncateTimestamps;
   }
 
+  public final boolean groupByPartition() {
+    return groupByPartition;
+  }
+
   /** Collects options. Not thread-safe. */
   public abstract static class Builder<B extends Builder<B>> {
     private SaveMode mode = SaveMode.APPEND;
@@ -57,6 +64,8 @@ public abstract class WriteOptions {
     private long targetFileSize;
     private boolean copyColumnChunks = true;
     private boolean truncateTimestamps;
+
+    private boolean groupByPartition;
 
     protected Builder() {}
 
@@ -79,6 +88,15 @@ public abstract class WriteOptions {
     /** See {@link #partitionBy(String...)}. */
     public final B partitionBy(List<String> columns) {
       this.partitionBy = List.copyOf(columns);
+      return self();
+    }
+
+    /**
+     * Sets whether rows are first shuffled so that one task writes each partition. By default every
+     * task writes a file to each partition that it has rows for.
+     */
+    public final B groupByPartition(boolean group) {
+      this.groupByPartition = group;
       return self();
     }
 

@@ -133,7 +133,7 @@ public final class DeltaTransaction implements AutoCloseable {
     if (writers > added.size() || (writers > 0 && !outcome.committed())) {
       sweeper.removeAllBut(outcome.committed() ? files : List.of());
     }
-    return Summary.of(outcome, files, planned, 0, clock.end("commit"));
+    return Summary.of(outcome, files, planned, 0, 0, clock.end("commit"));
   }
 
   private Intent.Planned plan(List<Column> schema, List<WrittenFile> files) {

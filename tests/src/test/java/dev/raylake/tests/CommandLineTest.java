@@ -220,6 +220,7 @@ class CommandLineTest extends OnEmbeddedRay {
             .get("results");
     assertThat(results.findValuesAsText("case").stream().distinct().collect(joining(",")))
         .isEqualTo(cases);
+    assertThat(results.findValuesAsText("finished")).containsOnly("true");
     assertThat(folder.resolve("chart.svg")).content().contains("upsert-spread");
     assertThat(Tools.files(scratch)).isEmpty();
     assertThat(run("bench", "--scale", "1", "--source", folder).status).isEqualTo(2);

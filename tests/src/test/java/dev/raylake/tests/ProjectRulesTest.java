@@ -1,5 +1,7 @@
 package dev.raylake.tests;
 
+import dev.raylake.storage.internal.Versions;
+
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -77,5 +79,13 @@ class ProjectRulesTest {
             .start();
     String output = new String(lint.getInputStream().readAllBytes(), UTF_8);
     assertThat(lint.waitFor()).as(output).isZero();
+  }
+
+  @Test
+  void theAutoscalerFilesFitRaysSchema() throws Exception {
+    Process check = new ProcessBuilder(Tools.install("ray", Versions.RAY).resolve("bin/python").toString(), "tests/src/test/python/check_cluster_files.py", "ray-cluster-config/aws/smoke.yaml", "ray-cluster-config/aws/sf1000.yaml")
+        .directory(Tools.CHECKOUT.toFile()).redirectErrorStream(true).start();
+    String output = new String(check.getInputStream().readAllBytes(), UTF_8);
+    assertThat(check.waitFor()).as(output).isZero();
   }
 }

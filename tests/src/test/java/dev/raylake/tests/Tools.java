@@ -91,4 +91,12 @@ final class Tools {
       LockSupport.parkNanos(50_000_000);
     }
   }
+
+  static String read(Path file) {
+    try {
+      return Files.readString(file);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
 }

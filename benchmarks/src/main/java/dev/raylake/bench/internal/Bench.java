@@ -201,9 +201,8 @@ public final class Bench {
   void peers(String source, long rows, List<String> flags, Peer... peers) {
     for (Peer peer : settings.peers ? peers : new Peer[0]) {
       try {
-        JsonNode result =
-            Meter.asProcess(peer.command(settings.local, source, settings.runs, flags), output())
-                    .isEmpty()
+        Optional<Meter.Reading> process = Meter.asProcess(peer.command(settings.local, source, settings.runs, flags), output());
+        JsonNode result = process.isEmpty()
                 ? MissingNode.getInstance()
                 : new ObjectMapper()
                     .readTree(
@@ -218,7 +217,7 @@ public final class Bench {
                 result.path("seconds").valueStream().map(JsonNode::asDouble).toList(),
                 rows,
                 result.path("cpu").asDouble(),
-                result.path("peak").asLong(),
+                process.map(Meter.Reading::peakMemory).orElse(0L),
                 result.path("bytes").asLong(),
                 Map.of()));
       } catch (IOException e) {

@@ -64,7 +64,7 @@ final class LogCase {
         logs.forEach(
             log -> log.time(counts, "blind append", 20, () -> log.table.write(APPEND, row)));
       }
-      logs.get(1).measureListing(row, allocator);
+      logs.get(1).measureListing(row);
     }
   }
 
@@ -118,17 +118,11 @@ final class LogCase {
     }
   }
 
-  private void measureListing(VectorSchemaRoot row, BufferAllocator allocator) {
+  private void measureListing(VectorSchemaRoot row) {
     DeltaSnapshot lazy = table.snapshot().orElseThrow();
-    LongAdder listed = new LongAdder();
-    time(
-        true,
-        "list",
-        1,
-        () -> Cursors.drain(lazy.files(allocator), batch -> listed.add(batch.getRowCount())));
-    if (listed.sum() != files + lazy.version() - (files - 1) / FILES_PER_COMMIT) {
-      throw new RaylakeException("The listing has " + listed + " files.");
-    }
+    String expected = Long.toString(files + lazy.version() - (files - 1) / FILES_PER_COMMIT);
+    List<String> command = List.of(bench.settings.self().get(0), "-Xmx256m", "--add-opens=java.base/java.nio=ALL-UNNAMED", "-cp", System.getProperty("java.class.path"), Listing.class.getName(), root.toString(), expected);
+    bench.report("list in a 256 MB heap", Meter.asProcess(command, bench.settings.local().resolve("listing")).stream().toList(), files, 0, Map.of());
     long before = heapInUse();
     List<DeltaSnapshot> eager = new ArrayList<>();
     Meter.Reading reading = Meter.inThisProcess(() -> eager.add(lazy.materialize("a", "b")));
@@ -139,9 +133,7 @@ final class LogCase {
         0,
         Map.of(
             "bytesPerFile",
-            (double) (heapInUse() - before) / files,
-            "maxHeapMegabytes",
-            Runtime.getRuntime().maxMemory() / 1e6));
+            (double) (heapInUse() - before) / files));
     table.write(APPEND, row);
     time(true, "update", 5, lazy::update);
     time(true, "update when materialized", 5, eager.get(0)::update);
@@ -150,5 +142,20 @@ final class LogCase {
   private static long heapInUse() {
     System.gc();
     return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+  }
+
+  /** Lists a table's files in a process of its own, and fails unless there are so many. */
+  public static final class Listing {
+    private Listing() {}
+
+    public static void main(String[] tableAndCount) {
+      LongAdder listed = new LongAdder();
+      try (BufferAllocator allocator = new RootAllocator()) {
+        Cursors.drain(DeltaTable.at(tableAndCount[0]).snapshot().orElseThrow().files(allocator), batch -> listed.add(batch.getRowCount()));
+      }
+      if (listed.sum() != Long.parseLong(tableAndCount[1])) {
+        throw new RaylakeException("The listing has " + listed + " files.");
+      }
+    }
   }
 }

@@ -11,7 +11,6 @@ Delta and plain Parquet use Snappy, Iceberg uses Zstandard.
 import argparse
 import json
 import os
-import resource
 import shutil
 import time
 from collections.abc import Callable
@@ -142,8 +141,7 @@ def main() -> None:
         cpu = time.process_time() - cpu
         size = sum(f.stat().st_size for f in dest.rglob("*.parquet"))
         shutil.rmtree(dest)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
-    print(json.dumps({"seconds": seconds[1:], "cpu": cpu, "peak": peak, "bytes": size}))
+    print(json.dumps({"seconds": seconds[1:], "cpu": cpu, "bytes": size}))
 
 
 if __name__ == "__main__":

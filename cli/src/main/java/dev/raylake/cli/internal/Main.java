@@ -32,7 +32,7 @@ import picocli.CommandLine.Option;
       DeleteCommand.class,
       OptimizeCommand.class,
       VacuumCommand.class,
-      ClusterCommand.class,
+      ClusterCommand.class, SubmitCommand.class,
       BenchCommand.class
     })
 public final class Main {
@@ -70,8 +70,9 @@ public final class Main {
                 new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8)));
     // Standard output is for results alone, whatever a library prints.
     System.setOut(System.err);
-    System.exit(
-        run(out, new PrintWriter(new OutputStreamWriter(System.err, UTF_8), true), arguments));
+    Interrupts.sendTo(Thread.currentThread());
+    int status = run(out, new PrintWriter(new OutputStreamWriter(System.err, UTF_8), true), arguments);
+    System.exit(status != 0 && Interrupts.received() ? Interrupts.EXIT_STATUS : status);
   }
 
   /** Runs a command line and returns its exit status. */

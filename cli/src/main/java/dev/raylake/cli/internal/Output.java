@@ -36,6 +36,10 @@ final class Output {
     return requireNonNull(command).commandLine().getOut();
   }
 
+  PrintWriter err() {
+    return requireNonNull(command).commandLine().getErr();
+  }
+
   /** Prints a result for scripts or for people. */
   void print(ObjectNode forScripts, String forPeople) {
     out().println(json ? write(forScripts) : printable(forPeople));

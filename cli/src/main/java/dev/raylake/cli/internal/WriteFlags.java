@@ -40,8 +40,10 @@ final class WriteFlags {
           "The partition columns of a new table. Iceberg also takes transforms, as in 'day(ts),bucket(16,id)'.")
   private List<String> partitionBy = new ArrayList<>();
 
-  @Option(
-      names = "--key",
+  @Option(names = "--group-by-partition", description = "Shuffle first, so that each partition gets few, large files.")
+  private boolean groupByPartition;
+
+  @Option(names = "--key",
       paramLabel = "A,B",
       description = "With mode upsert: the columns that identify a row.")
   private List<String> keys = new ArrayList<>();
@@ -199,7 +201,7 @@ final class WriteFlags {
     return builder
         .mode(mode)
         .partitionBy(splitList(partitionBy))
-        .copyColumnChunks(!noCopy)
+        .groupByPartition(groupByPartition).copyColumnChunks(!noCopy)
         .truncateTimestamps(truncateTimestamps);
   }
 

@@ -1,5 +1,7 @@
 package dev.raylake.internal.plan;
 
+import dev.raylake.api.RaylakeException;
+
 import dev.raylake.api.Cursor;
 import dev.raylake.api.ReadTask;
 import dev.raylake.api.TaskContext;
@@ -17,9 +19,14 @@ public record Pipeline(List<ReadTask> reads, List<Step> steps) implements Serial
     Cursor<ColumnBlock> blocks =
         Cursors.map(
             Cursors.flatMap(Cursor.of(reads), (ReadTask read) -> read.read(context)),
-            block -> ColumnBlock.of(block, context.allocator()));
+            block -> {
+      if (Thread.currentThread().isInterrupted()) {
+        throw new RaylakeException("The task was cancelled.");
+      }
+      return ColumnBlock.of(block, context.allocator());
+    });
     for (Step step : steps) {
-      blocks = step.apply(blocks);
+      blocks = step.apply(blocks, context);
     }
     return blocks;
   }

@@ -1,5 +1,7 @@
 package dev.raylake.internal.plan;
 
+import dev.raylake.internal.ray.TaskRunner;
+
 import dev.raylake.api.Datasource;
 import dev.raylake.api.ReadTask;
 import dev.raylake.files.internal.arrow.ArrowTypes;
@@ -37,10 +39,11 @@ public record Plan(Datasource source, List<Step> steps, Optional<List<Column>> c
   }
 
   /** Returns the tasks, each with at least so many source rows where the source knows them. */
-  public List<Pipeline> tasks(int parallelism, long minRows) {
+  public List<Pipeline> tasks(TaskRunner runner, long minRows) {
+    List<Step> started = steps.stream().map(step -> step.start(runner)).toList();
     List<List<ReadTask>> groups = new ArrayList<>();
     long rowsInLast = minRows;
-    for (ReadTask read : source.plan(parallelism)) {
+    for (ReadTask read : source instanceof Shuffle shuffle ? shuffle.plan(runner) : source.plan(runner.parallelism())) {
       if (rowsInLast >= minRows) {
         groups.add(new ArrayList<>());
         rowsInLast = 0;
@@ -52,6 +55,6 @@ public record Plan(Datasource source, List<Step> steps, Optional<List<Column>> c
       List<ReadTask> rest = groups.remove(groups.size() - 1);
       groups.get(groups.size() - 1).addAll(rest);
     }
-    return groups.stream().map(reads -> new Pipeline(reads, steps)).toList();
+    return groups.stream().map(reads -> new Pipeline(reads, started)).toList();
   }
 }

@@ -34,7 +34,7 @@ public record Queries(Plan plan, TaskRunner runner) {
   }
 
   private long countInTasks() {
-    List<Pipeline> tasks = plan.tasks(runner.parallelism(), 0);
+    List<Pipeline> tasks = plan.tasks(runner, 0);
     List<RemoteTask<Long>> unknown =
         tasks.stream().filter(task -> task.rowCount().isEmpty()).map(Queries::counter).toList();
     return tasks.stream().mapToLong(task -> task.rowCount().orElse(0)).sum()
@@ -53,7 +53,7 @@ public record Queries(Plan plan, TaskRunner runner) {
   public List<Rows> head(int limit) {
     List<Rows> head = new ArrayList<>();
     int left = limit;
-    for (Iterator<Pipeline> tasks = plan.tasks(runner.parallelism(), 0).iterator();
+    for (Iterator<Pipeline> tasks = plan.tasks(runner, 0).iterator();
         left > 0 && tasks.hasNext(); ) {
       for (Rows rows : runner.run(List.of(taker(tasks.next(), left))).get(0)) {
         head.add(rows);
@@ -83,7 +83,7 @@ public record Queries(Plan plan, TaskRunner runner) {
 
   /** Runs the whole plan on the caller's thread, one share after another. */
   public Cursor<ColumnBlock> blocksHere(BufferAllocator allocator) {
-    List<Pipeline> tasks = plan.tasks(runner.parallelism(), 0);
+    List<Pipeline> tasks = plan.tasks(runner, 0);
     return Cursors.flatMap(
         Cursor.of(IntStream.range(0, tasks.size()).boxed().toList()),
         (Integer index) -> tasks.get(index).open(new TaskEntry.Context(index, 0, allocator)));

@@ -1,5 +1,8 @@
 package dev.raylake.internal.plan;
 
+import dev.raylake.api.TaskContext;
+import dev.raylake.internal.ray.TaskRunner;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.raylake.BatchFunction;
@@ -19,11 +22,16 @@ import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
 
 /** One transformation of blocks. It runs inside the task that reads them. */
-public sealed interface Step extends Serializable {
+public interface Step extends Serializable {
   /** Returns the columns that come out, or empty if only running it would show them. */
   Optional<List<Column>> columns(List<Column> input);
 
-  Cursor<ColumnBlock> apply(Cursor<ColumnBlock> blocks);
+  Cursor<ColumnBlock> apply(Cursor<ColumnBlock> blocks, TaskContext context);
+
+  /** Returns the step for one job, with whatever actors it needs started. */
+  default Step start(TaskRunner runner) {
+    return this;
+  }
 
   record Select(List<String> names) implements Step {
     private List<Integer> indexes(List<Column> input) {
@@ -39,7 +47,7 @@ public sealed interface Step extends Serializable {
     }
 
     @Override
-    public Cursor<ColumnBlock> apply(Cursor<ColumnBlock> blocks) {
+    public Cursor<ColumnBlock> apply(Cursor<ColumnBlock> blocks, TaskContext context) {
       return Cursors.map(
           blocks,
           block -> block.select(indexes(block.columns()), columns(block.columns()).orElseThrow()));
@@ -54,7 +62,7 @@ public sealed interface Step extends Serializable {
     }
 
     @Override
-    public Cursor<ColumnBlock> apply(Cursor<ColumnBlock> blocks) {
+    public Cursor<ColumnBlock> apply(Cursor<ColumnBlock> blocks, TaskContext context) {
       return Cursors.map(
           blocks, block -> block.keep(new Filter(condition, block.columns()).rows(block)));
     }
@@ -67,7 +75,7 @@ public sealed interface Step extends Serializable {
     }
 
     @Override
-    public Cursor<ColumnBlock> apply(Cursor<ColumnBlock> blocks) {
+    public Cursor<ColumnBlock> apply(Cursor<ColumnBlock> blocks, TaskContext context) {
       return Cursors.flatMap(
           blocks,
           block ->

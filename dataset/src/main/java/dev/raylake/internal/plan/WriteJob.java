@@ -28,14 +28,13 @@ import org.apache.arrow.vector.types.pojo.Schema;
 
 /** Takes one sink through the steps of its contract, on the driver. */
 public final class WriteJob<T extends Serializable> implements WriteContext, WriteResult<T> {
-  private final RaySession session;
-  private final TaskSettings settings;
+  
   private final ProgressListener progress;
-  private final Plan plan;
+  private Plan plan;
   private final Datasink<T> sink;
   private final UUID uuid = UUID.randomUUID();
   private final TaskRunner runner;
-  private final List<RemoteActor<?, ?>> actors = new ArrayList<>();
+  
   private final SortedMap<Integer, WriteTask.Done<T>> done = new TreeMap<>();
   private List<Pipeline> tasks = List.of();
   private boolean skipped;
@@ -47,19 +46,18 @@ public final class WriteJob<T extends Serializable> implements WriteContext, Wri
       ProgressListener progress,
       Plan plan,
       Datasink<T> sink) {
-    this.session = session;
-    this.settings = settings.withDriverNode(sink.requiresDriverNode());
+    
     this.progress = progress;
     this.plan = plan;
     this.sink = sink;
-    this.runner = new TaskRunner(session, this.settings, sink.name());
+    this.runner = new TaskRunner(session, settings.withDriverNode(sink.requiresDriverNode()), sink.name());
   }
 
   public void run() {
     try {
       sink.onWriteStart(this);
       if (!skipped) {
-        tasks = plan.tasks(runner.parallelism(), sink.minRowsPerTask());
+        tasks = plan.tasks(runner, sink.minRowsPerTask());
         runWriteTasks(IntStream.range(0, tasks.size()).boxed().toList());
       }
       sink.onWriteComplete(this, this);
@@ -67,7 +65,7 @@ public final class WriteJob<T extends Serializable> implements WriteContext, Wri
       cleanUp(failure);
       throw failure;
     } finally {
-      actors.forEach(RemoteActor::stop);
+      runner.close();
     }
   }
 
@@ -124,15 +122,23 @@ public final class WriteJob<T extends Serializable> implements WriteContext, Wri
 
   @Override
   public <R extends Serializable> List<R> runTasks(List<? extends RemoteTask<R>> further) {
-    return new TaskRunner(session, settings, sink.name()).run(further);
+    return runner.forStage("further").run(further);
   }
 
   @Override
   public <Q extends Serializable, A extends Serializable> Actor<Q, A> startActor(
       Actor<Q, A> actor) {
-    RemoteActor<Q, A> started = new RemoteActor<>(actor);
-    actors.add(started);
-    return started;
+    return runner.startActor(actor);
+  }
+
+  @Override
+  public void groupRowsBy(KeyFunction keys) {
+    plan = Plan.of(new Shuffle(plan, 0, keys));
+  }
+
+  @Override
+  public int nodeCount() {
+    return runner.nodeCount();
   }
 
   @Override

@@ -23,4 +23,10 @@ public final class ActorHost {
           return actor.call((Serializable) Payloads.read(request));
         });
   }
+
+  synchronized void free() {
+    if ((Object) actor instanceof ObjectShelf shelf) {
+      shelf.free();
+    }
+  }
 }

@@ -1,5 +1,7 @@
 package dev.raylake.internal.ray;
 
+import java.util.Objects;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.raylake.api.InvalidInputException;
@@ -23,6 +25,7 @@ final class ClusterSettings {
   static final String OPEN_NIO = "--add-opens=java.base/java.nio=ALL-UNNAMED";
 
   private static final Pattern ADDRESS = Pattern.compile("([^:/\\s]+):(\\d{1,5})");
+  private static final Pattern UPLOADED_CODE = Pattern.compile("\"working_dir\":\\s*\"([^\"]+)\"");
   private static final int CONNECT_MILLIS = 5000;
 
   private ClusterSettings() {}
@@ -36,7 +39,14 @@ final class ClusterSettings {
       settings.put("ray.node-ip", System.getProperty("ray.node-ip", own.getHostAddress()));
     }
     List<String> jvmOptions =
-        new ArrayList<>(List.of(OPEN_NIO, "-XX:+UseParallelGC", "-Xmn128m", "-cp", classPath()));
+        new ArrayList<>(List.of(OPEN_NIO, "-XX:+UseParallelGC", "-Xmn128m"));
+    // In a submitted job, Ray gives workers the uploaded jars.
+    Matcher uploaded = UPLOADED_CODE.matcher(Objects.toString(System.getenv("RAY_JOB_CONFIG_JSON_ENV_VAR"), ""));
+    if (uploaded.find()) {
+      settings.put("ray.job.runtime-env.jars.0", uploaded.group(1));
+    } else {
+      jvmOptions.addAll(List.of("-cp", classPath()));
+    }
     // The caller's own options come last, so that they win.
     for (int i = 0; System.getProperty("ray.job.jvm-options." + i) != null; i++) {
       jvmOptions.add(System.getProperty("ray.job.jvm-options." + i));

@@ -1,5 +1,12 @@
 package dev.raylake.internal.ray;
 
+import java.util.Objects;
+
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import dev.raylake.storage.internal.RayVersion;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.raylake.api.InvalidInputException;
 import dev.raylake.api.RaylakeException;
 import dev.raylake.storage.internal.CacheFolder;
@@ -69,6 +76,7 @@ public final class RaySession implements AutoCloseable {
           folder ->
               JniUtils.loadLibrary(
                   folder.toString(), BinaryFileUtil.CORE_WORKER_JAVA_LIBRARY, true));
+      cache.ifPresent(loaded -> requireSameVersion(address.get()));
     }
     keepLoggingAsItIs();
     // Ray reads its settings from system properties alone, and only while it starts.
@@ -85,6 +93,20 @@ public final class RaySession implements AutoCloseable {
           e);
     } finally {
       before.forEach((key, value) -> System.getProperties().compute(key, (same, ours) -> value));
+    }
+  }
+
+  /** Joining a cluster of another version ends the process without a word. */
+  private static void requireSameVersion(String address) {
+    io.ray.runtime.gcs.GcsClient client = new io.ray.runtime.gcs.GcsClient(address, "");
+    try {
+      String metadata = client.getInternalKV("cluster", "CLUSTER_METADATA");
+      Matcher version = Pattern.compile("\"ray_version\":\\s*\"([^\"]+)\"").matcher(Objects.toString(metadata, ""));
+      if (version.find()) {
+        RayVersion.require(version.group(1), address);
+      }
+    } finally {
+      client.destroy();
     }
   }
 

@@ -76,8 +76,11 @@ public final class RemoteActor<Q extends Serializable, A extends Serializable>
   }
 
   public void stop() {
-    if (EMBEDDED.remove(name) == null) {
+    ActorHost here = EMBEDDED.remove(name);
+    if (here == null) {
       handle().kill(true);
+    } else {
+      here.free();
     }
   }
 }

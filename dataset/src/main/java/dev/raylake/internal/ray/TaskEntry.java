@@ -1,5 +1,9 @@
 package dev.raylake.internal.ray;
 
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.Map;
+import java.util.UUID;
+
 import dev.raylake.api.InvalidInputException;
 import dev.raylake.api.RemoteTask;
 import dev.raylake.api.TaskContext;
@@ -15,13 +19,25 @@ public final class TaskEntry {
 
   private TaskEntry() {}
 
-  record Call(RemoteTask<?> task, int index, int attempt) implements Serializable {}
+  record Call(RemoteTask<?> task, int index, int attempt, UUID id) implements Serializable {}
+
+  /** The attempts that run in this JVM. */
+  private static final Map<UUID, Thread> RUNNING = new ConcurrentHashMap<>();
+
+  /** Interrupts an attempt of embedded Ray. Ray gives Java no way to cancel one on a cluster. */
+  static void cancel(UUID attempt) {
+    RUNNING.computeIfPresent(attempt, (same, thread) -> {
+      thread.interrupt();
+      return thread;
+    });
+  }
 
   public static byte[] run(byte[] payload) {
     return Reply.of(
         () -> {
           Call call = (Call) Payloads.read(payload);
-          try (BufferAllocator allocator = new RootAllocator()) {
+          RUNNING.put(call.id, Thread.currentThread());
+      try (BufferAllocator allocator = new RootAllocator()) {
             Object result = call.task.run(new Context(call.index, call.attempt, allocator));
             if (allocator.getAllocatedMemory() > 0) {
               throw new InvalidInputException(
@@ -32,7 +48,10 @@ public final class TaskEntry {
                       + " bytes of Arrow memory allocated. Close every vector that a function or sink makes and does not return.");
             }
             return result;
-          }
+      } finally {
+        RUNNING.remove(call.id);
+        boolean unused = Thread.interrupted();
+      }
         });
   }
 }

@@ -1,5 +1,14 @@
 package dev.raylake.internal.ray;
 
+import dev.raylake.api.Actor;
+import java.util.ArrayList;
+import java.util.function.BiConsumer;
+import java.time.Instant;
+import java.util.concurrent.locks.LockSupport;
+import java.util.Set;
+import java.util.concurrent.TimeoutException;
+import java.util.UUID;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.raylake.api.RaylakeException;
@@ -24,7 +33,7 @@ import org.slf4j.LoggerFactory;
  * Runs tasks on Ray, a bounded number at a time, and resubmits those whose worker died, which Ray
  * never does for Java. It returns or throws only once every started task has ended.
  */
-public final class TaskRunner {
+public final class TaskRunner implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(TaskRunner.class);
   private static final int POLL_MILLIS = 500;
 
@@ -35,7 +44,10 @@ public final class TaskRunner {
     default void beforeRetry(int index) {}
   }
 
+  private record Attempt(int index, UUID id, Instant deadline) {}
+
   private final RaySession session;
+  private final List<RemoteActor<?, ?>> actors = new ArrayList<>();
   private final TaskSettings settings;
   private final String name;
   private final Map<Integer, Integer> attempts = new HashMap<>();
@@ -48,31 +60,45 @@ public final class TaskRunner {
     this.name = name;
   }
 
+  /** Returns a runner for other tasks of the same job. It has no actors, and needs no closing. */
+  public TaskRunner forStage(String stage) {
+    return new TaskRunner(session, settings, name + "/" + stage);
+  }
+
+  /** Starts an actor that ends when this is closed. */
+  public <Q extends Serializable, A extends Serializable> Actor<Q, A> startActor(Actor<Q, A> actor) {
+    RemoteActor<Q, A> started = new RemoteActor<>(actor);
+    actors.add(started);
+    return started;
+  }
+
+  @Override
+  public void close() {
+    actors.forEach(RemoteActor::stop);
+    actors.clear();
+  }
+
+  public int nodeCount() {
+    return session.nodes().size();
+  }
+
   /** Returns how many tasks can run at once on the nodes that there are now. */
   public int parallelism() {
-    boolean embedded = session.isEmbedded();
-    if (embedded && settings.concurrency() > 0) {
+    if (session.isEmbedded() && settings.concurrency() > 0) {
       return settings.concurrency();
     }
-    Map<String, Double> needed =
-        embedded ? Map.of("CPU", settings.resources().getOrDefault("CPU", 1.0)) : resources();
-    int slots =
-        session.nodes().stream()
-            .mapToInt(
-                node ->
-                    needed.entrySet().stream()
-                        .mapToInt(
-                            need -> (int) (node.getOrDefault(need.getKey(), 0.0) / need.getValue()))
-                        .min()
-                        .orElse(0))
-            .sum();
-    if (slots == 0 && !embedded && !warned) {
+    int slots = slots();
+    if (slots == 0 && !warned) {
       warned = true;
-      LOG.warn(
-          "{} waits for a node with {}. The cluster has none now.", name, new TreeMap<>(needed));
+      LOG.warn("{} waits for a node with {}. The cluster has none now.", name, new TreeMap<>(resources()));
     }
-    return Math.max(
-        1, settings.concurrency() > 0 ? Math.min(slots, settings.concurrency()) : slots);
+    return Math.max(1, settings.concurrency() > 0 ? Math.min(slots, settings.concurrency()) : slots);
+  }
+
+  private int slots() {
+    boolean embedded = session.isEmbedded();
+    Map<String, Double> needed = embedded ? Map.of("CPU", settings.resources().getOrDefault("CPU", 1.0)) : resources();
+    return Math.max(embedded ? 1 : 0, session.nodes().stream().mapToInt(node -> needed.entrySet().stream().mapToInt(need -> (int) (node.getOrDefault(need.getKey(), 0.0) / need.getValue())).min().orElse(0)).sum());
   }
 
   private Map<String, Double> resources() {
@@ -92,8 +118,13 @@ public final class TaskRunner {
   public <R extends Serializable> void run(
       Collection<Integer> indexes, IntFunction<RemoteTask<R>> tasks, Observer<R> observer) {
     Deque<Integer> waiting = new ArrayDeque<>(indexes);
-    Map<ObjectRef<byte[]>, Integer> running = new HashMap<>();
+    Map<ObjectRef<byte[]>, Attempt> running = new HashMap<>();
     Map<Integer, Integer> deaths = new HashMap<>();
+    BiConsumer<Attempt, Exception> giveUp = (attempt, cause) -> {
+      requireAnotherAttempt(attempt.index, deaths.merge(attempt.index, 1, Integer::sum), cause);
+      observer.beforeRetry(attempt.index);
+      waiting.addFirst(attempt.index);
+    };
     try {
       while (!waiting.isEmpty() || !running.isEmpty()) {
         // One more than fits tells an autoscaler that there is demand.
@@ -103,41 +134,57 @@ public final class TaskRunner {
                 : parallelism() + (session.isEmbedded() || settings.concurrency() > 0 ? 0 : 1);
         while (!waiting.isEmpty() && running.size() < window) {
           int index = waiting.remove();
-          running.put(submit(tasks.apply(index), index), index);
+          Attempt attempt = new Attempt(index, UUID.randomUUID(), Instant.now().plus(settings.timeout()));
+          running.put(submit(tasks.apply(index), attempt), attempt);
         }
-        for (ObjectRef<byte[]> done :
-            Ray.wait(List.copyOf(running.keySet()), 1, POLL_MILLIS).getReady()) {
-          int index = requireNonNull(running.remove(done));
+        for (ObjectRef<byte[]> done : await(running.keySet())) {
+          Attempt attempt = requireNonNull(running.remove(done));
           byte[] reply;
           try {
             reply = RaySession.fetch(done);
           } catch (RayException e) {
-            requireAnotherAttempt(index, deaths.merge(index, 1, Integer::sum), e);
-            observer.beforeRetry(index);
-            waiting.addFirst(index);
+            giveUp.accept(attempt, e);
             continue;
           }
-          observer.finished(index, (R) Reply.open(reply, "Task " + index + " of " + name));
+          observer.finished(attempt.index, (R) Reply.open(reply, "Task " + attempt.index + " of " + name));
         }
+        removeOverdue(running).forEach(attempt -> giveUp.accept(attempt, new TimeoutException("no answer in " + settings.timeout())));
         if (Thread.currentThread().isInterrupted()) {
           throw new RaylakeException(name + " was interrupted.");
         }
       }
     } finally {
-      awaitEnd(List.copyOf(running.keySet()));
+      awaitEnd(running);
     }
   }
 
-  private ObjectRef<byte[]> submit(RemoteTask<?> task, int index) {
-    byte[] payload =
-        Payloads.write(new TaskEntry.Call(task, index, attempts.merge(index, 1, Integer::sum) - 1));
+  /** Embedded Ray swallows an interrupt that comes while it waits, so this does the waiting there. */
+  private List<ObjectRef<byte[]>> await(Set<ObjectRef<byte[]>> running) {
+    boolean embedded = session.isEmbedded();
+    List<ObjectRef<byte[]>> done = Ray.wait(List.copyOf(running), 1, embedded ? 0 : POLL_MILLIS).getReady();
+    if (done.isEmpty() && embedded) {
+      LockSupport.parkNanos(2_000_000);
+    }
+    return done;
+  }
+
+  private static List<Attempt> removeOverdue(Map<ObjectRef<byte[]>, Attempt> running) {
+    List<Attempt> overdue = running.values().stream().filter(attempt -> attempt.deadline.isBefore(Instant.now())).toList();
+    running.values().removeAll(overdue);
+    overdue.forEach(attempt -> TaskEntry.cancel(attempt.id));
+    return overdue;
+  }
+
+  private ObjectRef<byte[]> submit(RemoteTask<?> task, Attempt attempt) {
+    int index = attempt.index;
+    byte[] payload = Payloads.write(new TaskEntry.Call(task, index, attempts.merge(index, 1, Integer::sum) - 1, attempt.id));
     return Ray.task(TaskEntry::run, payload)
         .setName(name + "[" + index + "]")
         .setResources(resources())
         .remote();
   }
 
-  private void requireAnotherAttempt(int index, int deaths, RayException cause) {
+  private void requireAnotherAttempt(int index, int deaths, Exception cause) {
     if (deaths >= settings.maxAttempts()) {
       throw new RaylakeException(
           "Task "
@@ -153,12 +200,16 @@ public final class TaskRunner {
   }
 
   /** A task that still ran could write a file after its write has cleaned up. */
-  private static void awaitEnd(List<ObjectRef<byte[]>> running) {
+  private void awaitEnd(Map<ObjectRef<byte[]>, Attempt> running) {
     boolean interrupted = Thread.interrupted();
-    for (List<ObjectRef<byte[]>> left = running;
-        !left.isEmpty();
-        interrupted |= Thread.interrupted()) {
-      left = Ray.wait(left, left.size(), POLL_MILLIS).getUnready();
+    if (interrupted && !running.isEmpty() && !session.isEmbedded()) {
+      LOG.warn("Waiting for {} running tasks, to remove their files.", running.size());
+    }
+    // A task that waits for a resource that no node has would never end, and has written nothing.
+    for (; !running.isEmpty() && slots() > 0; interrupted |= Thread.interrupted()) {
+      running.values().forEach(attempt -> TaskEntry.cancel(attempt.id));
+      await(running.keySet()).forEach(running::remove);
+      removeOverdue(running);
     }
     if (interrupted) {
       Thread.currentThread().interrupt();

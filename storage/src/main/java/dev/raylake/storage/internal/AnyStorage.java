@@ -50,4 +50,9 @@ record AnyStorage(Storage cloud) implements Storage {
   public boolean hasFiles(Location folder) throws IOException {
     return at(folder).hasFiles(folder);
   }
+
+  @Override
+  public int credentialRefreshes() {
+    return cloud.credentialRefreshes();
+  }
 }

@@ -1,5 +1,8 @@
 package dev.raylake.storage.internal;
 
+import java.util.Map;
+import java.util.Optional;
+
 import dev.raylake.api.Actor;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -9,7 +12,11 @@ import org.jspecify.annotations.Nullable;
  * and calls the catalog only if it has no better ones.
  */
 public final class CredentialBroker implements Actor<UUID, Credentials> {
+  /** Asks for no credentials, only for how many were fetched. */
+  public static final UUID COUNT_ONLY = new UUID(0, 0);
+
   private final Credentials.Vendor vendor;
+  private int fetched;
   private @Nullable Credentials latest;
 
   /** Gives a broker a home, such as a Ray actor, and returns the way to call it there. */
@@ -25,9 +32,11 @@ public final class CredentialBroker implements Actor<UUID, Credentials> {
 
   @Override
   public synchronized Credentials call(UUID stale) {
-    if (latest == null || latest.id().equals(stale) || latest.isDue()) {
-      latest = vendor.fetch();
-      return latest.replacing(stale);
+    if (stale.equals(COUNT_ONLY)) {
+      return Credentials.of(Map.of(), Optional.empty()).numbered(fetched, null);
+    } else if (latest == null || latest.id().equals(stale) || latest.isDue()) {
+      latest = vendor.fetch().numbered(++fetched, null);
+      return latest.numbered(fetched, stale);
     }
     return latest;
   }

@@ -14,10 +14,11 @@ import org.jspecify.annotations.Nullable;
  * Storage options that a catalog handed out.
  *
  * @param renewAt when to get new ones, which is ahead of their expiry
+ * @param serial how many its broker had fetched by then
  * @param replaces the credentials whose holder caused these to be fetched
  */
 public record Credentials(
-    UUID id, Map<String, String> options, Instant renewAt, Instant expiry, @Nullable UUID replaces)
+    UUID id, Map<String, String> options, Instant renewAt, Instant expiry, int serial, @Nullable UUID replaces)
     implements Serializable {
   private static final Duration LONGEST_MARGIN = Duration.ofMinutes(5);
 
@@ -41,12 +42,11 @@ public record Credentials(
         UUID.randomUUID(),
         options,
         Collections.max(List.of(renewAt, now.plusSeconds(1))),
-        expiry.orElse(Instant.MAX),
-        null);
+        expiry.orElse(Instant.MAX), 0, null);
   }
 
-  Credentials replacing(UUID stale) {
-    return new Credentials(id, options, renewAt, expiry, stale);
+  Credentials numbered(int number, @Nullable UUID stale) {
+    return new Credentials(id, options, renewAt, expiry, number, stale);
   }
 
   public boolean isDue() {

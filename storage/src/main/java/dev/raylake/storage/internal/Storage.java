@@ -47,4 +47,9 @@ public interface Storage extends Serializable {
 
   /** Returns whether a folder holds anything. */
   boolean hasFiles(Location folder) throws IOException;
+
+  /** Returns how often a catalog has renewed the credentials, for all copies of this. */
+  default int credentialRefreshes() {
+    return 0;
+  }
 }

@@ -1,5 +1,7 @@
 package dev.raylake.storage.internal.cloud;
 
+import dev.raylake.storage.internal.CredentialBroker;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.raylake.api.Actor;
@@ -77,6 +79,15 @@ public final class CloudAccess implements Serializable {
         used = renew(refused);
         fresh = refused.id().equals(used.replaces());
       }
+    }
+  }
+
+  /** It is asked after a commit, which a failure here must not hide. */
+  int refreshes() {
+    try {
+      return broker == null ? 0 : broker.call(CredentialBroker.COUNT_ONLY).serial();
+    } catch (RaylakeException e) {
+      return vended.serial();
     }
   }
 

@@ -181,4 +181,9 @@ public record CloudStorage(CloudAccess access, Retry metadata, Retry data) imple
       // It is gone, which is all that was wanted.
     }
   }
+
+  @Override
+  public int credentialRefreshes() {
+    return access.refreshes();
+  }
 }

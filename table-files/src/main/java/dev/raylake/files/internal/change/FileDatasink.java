@@ -1,5 +1,9 @@
 package dev.raylake.files.internal.change;
 
+import dev.raylake.files.internal.write.PartitionKeys;
+import dev.raylake.api.RaylakeException;
+import dev.raylake.files.internal.write.SharedFolderProbe;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
@@ -42,6 +46,7 @@ public final class FileDatasink implements Datasink<TaskFiles> {
   private final @Nullable Expr required;
   private @Nullable FilePlan plan;
   private @Nullable UUID write;
+  private @Nullable SharedFolderProbe probe;
 
   private final transient Intent intent;
   private final transient Function<WriteContext, TableWrite> opener;
@@ -94,11 +99,18 @@ public final class FileDatasink implements Datasink<TaskFiles> {
       intent.check(opened, schema, first.incoming());
     }
     plan = first;
+    if (first.settings().groupByPartition() && !first.partitioning().isEmpty()) {
+      context.groupRowsBy(new PartitionKeys(first));
+    }
+    if (first.layout().root().isLocal() && context.nodeCount() > 1) {
+      probe = SharedFolderProbe.place(first.layout().root(), write);
+    }
     clock.end("plan");
   }
 
   @Override
   public TaskFiles write(Iterable<Block> blocks, TaskContext context) {
+    Optional.ofNullable(probe).ifPresent(SharedFolderProbe::requireSeen);
     try (DataWriter writer =
         new DataWriter(
             requireNonNull(plan),
@@ -139,8 +151,12 @@ public final class FileDatasink implements Datasink<TaskFiles> {
       clock.end("rewrite");
       List<WrittenFile> added = planned.changes().added();
       sweeper().requireStillThere(added);
+      Optional.ofNullable(probe).ifPresent(SharedFolderProbe::remove);
+      if (Thread.currentThread().isInterrupted()) {
+        throw new RaylakeException(name + " was interrupted. Nothing was committed.");
+      }
       TableWrite.Outcome outcome = opened.commit(planned.changes());
-      summary = Summary.of(outcome, files, planned, retries, clock.end("commit"));
+      summary = Summary.of(outcome, files, planned, retries, plan.storage().credentialRefreshes(), clock.end("commit"));
       if (retries > 0 || (!outcome.committed() && !added.isEmpty())) {
         sweeper().removeAllBut(outcome.committed() ? added : List.of());
       }
@@ -191,6 +207,7 @@ public final class FileDatasink implements Datasink<TaskFiles> {
 
   @Override
   public void onWriteFailed(Throwable failure, WriteContext context) {
+    Optional.ofNullable(probe).ifPresent(SharedFolderProbe::remove);
     try (TableWrite opened = table) {
       if (opened != null && plan != null && !opened.mayHaveCommitted()) {
         sweeper().removeAll();

@@ -17,16 +17,14 @@ public record Summary(
     long files,
     long bytes,
     long filesRemoved,
-    OptionalLong version,
-    int taskRetries,
+    OptionalLong version, int taskRetries, int credentialRefreshes,
     Map<String, Duration> phases)
     implements WriteSummary {
 
   public static Summary of(
       TableWrite.Outcome outcome,
       List<WrittenFile> written,
-      Intent.Planned planned,
-      int taskRetries,
+      Intent.Planned planned, int taskRetries, int credentialRefreshes,
       Map<String, Duration> phases) {
     if (!outcome.committed()) {
       return unchanged(outcome.version(), phases);
@@ -41,12 +39,11 @@ public record Summary(
         added.stream().mapToLong(WrittenFile::size).sum(),
         planned.filesRemoved(),
         outcome.version(),
-        taskRetries,
-        phases);
+        taskRetries, credentialRefreshes, phases);
   }
 
   public static Summary unchanged(OptionalLong version, Map<String, Duration> phases) {
-    return new Summary(false, 0, 0, 0, 0, 0, 0, version, 0, phases);
+    return new Summary(false, 0, 0, 0, 0, 0, 0, version, 0, 0, phases);
   }
 
   @Override

@@ -33,8 +33,7 @@ public record FilePlan(
 
   /** How files are encoded. */
   public record Settings(
-      Compression compression, long targetFileSize, boolean copyChunks, boolean truncateTimes)
-      implements Serializable {
+      Compression compression, long targetFileSize, boolean copyChunks, boolean truncateTimes, boolean groupByPartition) implements Serializable {
     /** Takes the caller's options first, and else the table's settings. */
     public static Settings of(
         WriteOptions options, Supplier<Compression> compression, LongSupplier targetFileSize) {
@@ -42,7 +41,7 @@ public record FilePlan(
           options.compression().orElseGet(compression),
           options.targetFileSize().orElseGet(targetFileSize),
           options.copyColumnChunks(),
-          options.truncateTimestamps());
+          options.truncateTimestamps(), options.groupByPartition());
     }
 
     /** Reads a table's codec property. */

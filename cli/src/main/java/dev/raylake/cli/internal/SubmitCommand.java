@@ -1,0 +1,130 @@
+package dev.raylake.cli.internal;
+
+import java.util.ArrayList;
+import java.util.concurrent.Callable;
+import dev.raylake.cluster.internal.ClusterState;
+import dev.raylake.cluster.internal.CodePackage;
+import picocli.CommandLine.Command;
+import java.io.File;
+import java.nio.file.Files;
+import java.io.IOException;
+import dev.raylake.api.InvalidInputException;
+import dev.raylake.cluster.internal.JobsClient;
+import java.util.List;
+import picocli.CommandLine.Mixin;
+import org.jspecify.annotations.Nullable;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import picocli.CommandLine.Option;
+import java.util.Optional;
+import picocli.CommandLine.Parameters;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+
+import java.util.jar.JarFile;
+
+@Command(name = "submit", sortOptions = false, description = {"Run your jar, or a raylake command, as a job on a Ray cluster.", "", "  raylake submit --jar app.jar -- ARGS", "  raylake submit -- write s3://raw/orders --to delta:s3://lake/orders", ""},
+    subcommands = {SubmitCommand.JobStatus.class, SubmitCommand.Logs.class, SubmitCommand.Stop.class})
+final class SubmitCommand implements Callable<Integer> {
+  @Option(names = "--jar", paramLabel = "FILE", description = "A jar of yours. Repeat it for libraries; Raylake's own are added.")
+  private List<Path> jars = new ArrayList<>();
+
+  @Option(names = "--main", paramLabel = "CLASS", description = "Default: the Main-Class of the first jar.")
+  private @Nullable String mainClass;
+
+  @Option(names = "--no-wait", description = "Print the job's id and return.")
+  private boolean noWait;
+
+  @Parameters(paramLabel = "ARGS", description = "The job's arguments, after --.")
+  private List<String> arguments = new ArrayList<>();
+
+  @Mixin private Dashboard dashboard = new Dashboard();
+  @Mixin private Output output = new Output();
+
+  /** The flag that says which cluster. */
+  static final class Dashboard {
+    @Option(names = {"--dashboard", "--address"}, paramLabel = "URL", description = "The cluster's dashboard. Default: that of `raylake cluster start`.")
+    private @Nullable String url;
+
+    JobsClient client() {
+      Optional<ClusterState> local = ClusterCommand.cluster().status().filter(state -> url == null || url.equals(state.address()));
+      return new JobsClient(local.map(ClusterState::dashboard).or(() -> Optional.ofNullable(url))
+          .orElseThrow(() -> new InvalidInputException("No local cluster is running. Start one with `raylake cluster start`, or name one with --dashboard.")));
+    }
+  }
+
+  @Override
+  public Integer call() {
+    if (jars.isEmpty() && arguments.isEmpty()) {
+      throw new InvalidInputException("Give a --jar, or a raylake command after --.");
+    }
+    jars.forEach(SubmitCommand::manifestMain);
+    String main = mainClass != null ? mainClass : jars.isEmpty() ? Main.class.getName() : manifestMain(jars.get(0)).orElseThrow(() -> new InvalidInputException(jars.get(0) + " has no Main-Class. Give one with --main."));
+    List<Path> own = Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1)).filter(entry -> entry.endsWith(".jar")).map(Path::of).toList();
+    JobsClient client = dashboard.client();
+    String job = client.submit(new CodePackage(Stream.concat(jars.stream(), own.stream()).toList()), main, arguments, Path.of("").toAbsolutePath());
+    if (noWait) {
+      output.print(Output.object().put("job", job), job);
+      return 0;
+    }
+    try {
+      JobsClient.Status status = client.follow(job, text -> (output.json ? output.err() : output.out()).append(Output.printable(text.replace("\t", "    "))).flush());
+      if (output.json || !status.state().equals("SUCCEEDED")) {
+        print(output, job, status);
+      }
+      return status.state().equals("SUCCEEDED") ? 0 : Math.max(1, status.exitStatus().orElse(1));
+    } finally {
+      if (Thread.interrupted()) {
+        client.stop(job);
+      }
+    }
+  }
+
+  private static Optional<String> manifestMain(Path jar) {
+    try (JarFile file = new JarFile(jar.toFile())) {
+      return Optional.ofNullable(file.getManifest()).map(manifest -> manifest.getMainAttributes().getValue("Main-Class"));
+    } catch (IOException e) {
+      throw new InvalidInputException(jar + (Files.exists(jar) ? " is not a jar." : " does not exist."), e);
+    }
+  }
+
+  private static void print(Output output, String job, JobsClient.Status status) {
+    ObjectNode json = Output.object().put("job", job).put("status", status.state()).put("message", status.message());
+    status.exitStatus().ifPresent(exit -> json.put("exitStatus", exit));
+    output.print(json, "Job " + job + ": " + status.state() + (status.exitStatus().isPresent() ? ", exit status " + status.exitStatus().getAsInt() : ". " + status.message()));
+  }
+
+  /** A command about one job. */
+  abstract static class OfJob implements Runnable {
+    @Parameters(paramLabel = "JOB", description = "The job's id.")
+    String job = "";
+
+    @Mixin Dashboard dashboard = new Dashboard();
+    @Mixin Output output = new Output();
+  }
+
+  @Command(name = "status", description = "Show how a job stands.")
+  static final class JobStatus extends OfJob {
+    @Override
+    public void run() {
+      print(output, job, dashboard.client().status(job));
+    }
+  }
+
+  @Command(name = "logs", description = "Print a job's output so far.")
+  static final class Logs extends OfJob {
+    @Override
+    public void run() {
+      String logs = dashboard.client().logs(job);
+      output.print(Output.object().put("job", job).put("logs", logs), logs.replace("\t", "    ").stripTrailing());
+    }
+  }
+
+  @Command(name = "stop", description = "Stop a job.")
+  static final class Stop extends OfJob {
+    @Override
+    public void run() {
+      boolean stopped = dashboard.client().stop(job);
+      output.print(Output.object().put("job", job).put("stopped", stopped), stopped ? "Job " + job + " is stopping." : "Job " + job + " had ended already.");
+    }
+  }
+}

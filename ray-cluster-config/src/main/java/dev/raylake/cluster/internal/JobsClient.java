@@ -1,0 +1,155 @@
+package dev.raylake.cluster.internal;
+
+import dev.raylake.storage.internal.Backoff;
+import java.util.function.Consumer;
+import java.time.Duration;
+import java.nio.file.Files;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.io.IOException;
+import dev.raylake.api.InvalidInputException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import java.util.List;
+import java.util.Map;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.util.OptionalInt;
+import java.nio.file.Path;
+import dev.raylake.storage.internal.PercentEncoding;
+import dev.raylake.storage.internal.RayVersion;
+import dev.raylake.api.RaylakeException;
+import dev.raylake.storage.internal.StorageErrors;
+import java.util.stream.Stream;
+import java.net.URI;
+import static java.util.stream.Collectors.joining;
+
+/** Ray's Jobs API, which a cluster serves at its dashboard. */
+public final class JobsClient {
+  private static final ObjectMapper JSON = new ObjectMapper();
+  private static final long MAX_UPLOAD = 500L << 20;
+
+  /** A job as the cluster sees it. */
+  public record Status(String state, String message, OptionalInt exitStatus) {
+    public boolean hasEnded() {
+      return !state.equals("PENDING") && !state.equals("RUNNING");
+    }
+  }
+
+  private final String dashboard;
+  private final HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(Duration.ofSeconds(10)).build();
+
+  public JobsClient(String dashboard) {
+    this.dashboard = (dashboard.contains("://") ? dashboard : "http://" + dashboard).replaceFirst("/+$", "");
+    if (!this.dashboard.matches("https?://[\\w.:\\[\\]-]+(/[\\w./-]*)?")) {
+      throw new InvalidInputException("'" + dashboard + "' is not the address of a Ray dashboard, such as http://127.0.0.1:8265.");
+    }
+  }
+
+  /**
+   * Uploads the code, unless the cluster has it, and starts a main class. Returns the job's id.
+   *
+   * @param folder where the job runs if its node has that folder
+   */
+  public String submit(CodePackage code, String mainClass, List<String> arguments, Path folder) {
+    RayVersion.require(get("version").path("ray_version").asText(), dashboard);
+    String command = Stream.concat(Stream.of(mainClass), arguments.stream()).map(JobsClient::quote).collect(joining(" ",
+        "code=$PWD; cd " + quote(folder.toString()) + " 2>/dev/null; LC_ALL=C.UTF-8 RAY_BACKEND_LOG_LEVEL=error exec java --add-opens=java.base/java.nio=ALL-UNNAMED -cp \"$code/*\" ", ""));
+    return post("jobs/", Map.of("entrypoint", command, "runtime_env", Map.of("working_dir", "gcs://" + upload(code)))).path("submission_id").asText();
+  }
+
+  private static String quote(String word) {
+    return "'" + word.replace("'", "'\\''") + "'";
+  }
+
+  private String upload(CodePackage code) {
+    try {
+      String name = code.name();
+      if (send(request("packages/gcs/" + name)).statusCode() != 200) {
+        Path zip = Files.createTempFile("raylake-", ".zip");
+        try {
+          code.zipTo(zip);
+          if (Files.size(zip) > MAX_UPLOAD) {
+            throw new InvalidInputException("The job's jars have more than the 500 MiB that Ray takes.");
+          }
+          check(send(request("packages/gcs/" + name).PUT(HttpRequest.BodyPublishers.ofFile(zip))));
+        } finally {
+          Files.delete(zip);
+        }
+      }
+      return name;
+    } catch (IOException e) {
+      throw StorageErrors.cannot("package the job's jars", e);
+    }
+  }
+
+  public Status status(String job) {
+    JsonNode info = get(route(job));
+    return new Status(info.path("status").asText(), info.path("message").asText().lines().findFirst().orElse(""), info.path("driver_exit_code").isInt() ? OptionalInt.of(info.get("driver_exit_code").asInt()) : OptionalInt.empty());
+  }
+
+  public String logs(String job) {
+    return get(route(job) + "/logs").path("logs").asText();
+  }
+
+  /** Returns whether the job was still running. */
+  public boolean stop(String job) {
+    return post(route(job) + "/stop", Map.of()).path("stopped").asBoolean();
+  }
+
+  /** Passes on the job's output as it comes, and returns its last status. */
+  public Status follow(String job, Consumer<String> output) {
+    for (int shown = 0; ; Backoff.pause(Duration.ofSeconds(1), 1, Duration.ofSeconds(1))) {
+      Status status = status(job);
+      String logs = logs(job);
+      output.accept(logs.substring(Math.min(shown, logs.length())));
+      shown = logs.length();
+      if (status.hasEnded()) {
+        return status;
+      }
+    }
+  }
+
+  private static String route(String job) {
+    return "jobs/" + PercentEncoding.encode(job, "_-");
+  }
+
+  private HttpRequest.Builder request(String route) {
+    return HttpRequest.newBuilder(URI.create(dashboard + "/api/" + route)).timeout(Duration.ofMinutes(10));
+  }
+
+  private JsonNode get(String route) {
+    return parse(check(send(request(route))));
+  }
+
+  private JsonNode post(String route, Map<String, ?> body) {
+    return parse(check(send(request(route).header("Content-Type", "application/json").POST(HttpRequest.BodyPublishers.ofString(JSON.valueToTree(body).toString())))));
+  }
+
+  private HttpResponse<String> send(HttpRequest.Builder request) {
+    try {
+      return http.send(request.build(), HttpResponse.BodyHandlers.ofString());
+    } catch (IOException e) {
+      throw new RaylakeException("No Ray dashboard answers at " + dashboard + ". Start one with `raylake cluster start`, or name another with --dashboard.", e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new RaylakeException("Interrupted while waiting for " + dashboard + ".", e);
+    }
+  }
+
+  private String check(HttpResponse<String> response) {
+    if (response.statusCode() / 100 == 2) {
+      return response.body();
+    }
+    String message = "Ray answered " + response.statusCode() + ": " + response.body().strip().lines().reduce((earlier, later) -> later).orElse("");
+    throw response.statusCode() == 404 ? new InvalidInputException(message) : new RaylakeException(message);
+  }
+
+  private JsonNode parse(String body) {
+    try {
+      return JSON.readTree(body);
+    } catch (JsonProcessingException e) {
+      throw new InvalidInputException(dashboard + " is not a Ray dashboard.", e);
+    }
+  }
+}

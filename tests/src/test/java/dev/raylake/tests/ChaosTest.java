@@ -1,0 +1,175 @@
+package dev.raylake.tests;
+
+import org.junit.jupiter.api.AfterAll;
+import java.util.Arrays;
+import org.junit.jupiter.api.BeforeAll;
+import org.apache.arrow.vector.BigIntVector;
+import dev.raylake.Dataset;
+import java.time.Duration;
+import java.io.File;
+import java.nio.file.Files;
+import java.util.HashMap;
+import java.io.IOException;
+import java.util.stream.IntStream;
+import java.util.List;
+import dev.raylake.cluster.internal.LocalCluster;
+import java.util.Map;
+import org.junit.jupiter.params.provider.MethodSource;
+import java.util.Optional;
+import java.util.OptionalInt;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import dev.raylake.cluster.internal.Ports;
+import java.util.function.Predicate;
+import java.util.Random;
+import dev.raylake.Raylake;
+import dev.raylake.RaylakeOptions;
+import dev.raylake.api.SaveMode;
+import java.util.Scanner;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+import dev.raylake.storage.internal.Versions;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/**
+ * Writes on a two-node cluster while something dies. The system property {@code chaos.rounds} sets
+ * how many rounds; they take the faults in turn, and each round's number seeds its timing.
+ */
+class ChaosTest extends OnEmbeddedRay {
+  private static final int ROWS = 400_000;
+
+  private enum Fault {
+    KILL_WORKER, KILL_DRIVER_BEFORE_COMMIT, PAUSE_WORKER, KILL_DRIVER_AROUND_COMMIT, KILL_NODE, KILL_DRIVER_AFTER_COMMIT, INTERRUPT_DRIVER
+  }
+
+  @TempDir static Path state;
+  static LocalCluster cluster;
+
+  @BeforeAll
+  static void startCluster() {
+    Tools.install("ray", Versions.RAY);
+    cluster = new LocalCluster(state);
+    cluster.start(new LocalCluster.Shape(2, 1, OptionalInt.of(Ports.anyFree()), OptionalInt.of(Ports.anyFree())));
+  }
+
+  @AfterAll
+  static void stopCluster() {
+    Optional.ofNullable(cluster).ifPresent(LocalCluster::stop);
+  }
+
+  static IntStream rounds() {
+    return IntStream.range(0, Integer.getInteger("chaos.rounds", Fault.values().length));
+  }
+
+  private static void overwrite(TestTable table, Dataset rows) {
+    table.write(rows, options -> options.mode(SaveMode.OVERWRITE).writeId("chaos").targetFileSize(50_000));
+  }
+
+  /** The driver. One worker stops at a given row until it is let go, and leaves its process id. */
+  static final class Driver {
+    private Driver() {}
+
+    public static void main(String[] arguments) {
+      Path folder = Path.of(arguments[2]);
+      String signals = folder.getParent().toString();
+      long row = Long.parseLong(arguments[3]);
+      Thread main = Thread.currentThread();
+      Thread listener = new Thread(() -> {
+        if (new Scanner(System.in, UTF_8).hasNextLine()) {
+          main.interrupt();
+        }
+      });
+      listener.setDaemon(true);
+      listener.start();
+      try (Raylake lake = Raylake.start(RaylakeOptions.builder().address(arguments[0]).progress((done, tasks, rows) -> System.out.println(done == tasks ? "committing" : "writing")).build())) {
+        overwrite(arguments[1].equals("DELTA") ? new TestTable.Delta(lake, folder) : new TestTable.Iceberg(lake, folder),
+            lake.range(ROWS).withTaskTimeout(Duration.ofSeconds(Long.parseLong(arguments[4]))).mapBatches((batch, allocator) -> {
+              if (((BigIntVector) batch.getVector(0)).get(0) >= row && new File(signals, "taken").createNewFile()) {
+                Files.move(Files.writeString(Path.of(signals, "pid.new"), Long.toString(ProcessHandle.current().pid())), Path.of(signals, "pid"));
+                while (Files.exists(Path.of(signals, "pid"))) {
+                  Thread.sleep(20);
+                }
+              }
+              return batch;
+            }));
+        System.out.println("committed");
+      }
+    }
+  }
+
+  private static void signal(String name, ProcessHandle process) throws IOException {
+    assertThat(new ProcessBuilder("bash", "-c", "kill -" + name + " " + process.pid()).start().onExit().join().exitValue()).isZero();
+  }
+
+  private static Map<Path, Integer> fingerprints(List<Path> files) throws IOException {
+    Map<Path, Integer> prints = new HashMap<>();
+    for (Path file : files) {
+      prints.put(file, Arrays.hashCode(Files.readAllBytes(file)));
+    }
+    return prints;
+  }
+
+  @ParameterizedTest
+  @MethodSource("rounds")
+  void theTableIsWhollyOldOrNewAndARerunGivesEachRowOnce(int round) throws Exception {
+    Random random = new Random(round * 7919L);
+    Fault fault = List.of(Fault.values()).get(round % Fault.values().length);
+    Format format = round % 2 == 0 ? Format.DELTA : Format.ICEBERG;
+    TestTable table = newTable(format);
+    table.write(lake.range(3));
+    Map<Path, Integer> committed = fingerprints(table.dataFiles());
+    Process driver = Tools.java(Driver.class, List.of(cluster.status().orElseThrow().address(), format.name(), table.folder.toString(), Integer.toString(random.nextInt(ROWS - 10_000)), fault == Fault.PAUSE_WORKER ? "15" : "60"))
+        .redirectError(folder.resolve("driver.log").toFile()).start();
+    Predicate<String> awaitLine = line -> driver.inputReader(UTF_8).lines().anyMatch(line::equals);
+    try {
+      Tools.await("a worker in mid-write", () -> Files.exists(folder.resolve("pid")));
+      ProcessHandle worker = ProcessHandle.of(Long.parseLong(Files.readString(folder.resolve("pid")))).orElseThrow();
+      switch (fault) {
+        case KILL_WORKER -> worker.destroyForcibly();
+        case KILL_NODE -> replaceSecondNode();
+        case PAUSE_WORKER -> signal("STOP", worker);
+        case KILL_DRIVER_BEFORE_COMMIT -> driver.destroyForcibly();
+        case INTERRUPT_DRIVER -> driver.outputWriter(UTF_8).append("interrupt\n").close();
+        default -> {}
+      }
+      if (fault == Fault.INTERRUPT_DRIVER) {
+        Tools.await("the interrupt", () -> Tools.read(folder.resolve("driver.log")).contains("Waiting for"));
+      }
+      Files.delete(folder.resolve("pid"));
+      switch (fault) {
+        case KILL_DRIVER_AROUND_COMMIT -> {
+          assertThat(awaitLine.test("committing")).isTrue();
+          Thread.sleep(random.nextInt(600));
+        }
+        case KILL_DRIVER_BEFORE_COMMIT, KILL_NODE, INTERRUPT_DRIVER -> driver.waitFor();
+        default -> assertThat(awaitLine.test("committed")).as(Tools.read(folder.resolve("driver.log"))).isTrue();
+      }
+      if (fault == Fault.PAUSE_WORKER) {
+        committed = fingerprints(table.dataFiles());
+        signal("CONT", worker);
+        Tools.await("the resumed worker's end", () -> worker.info().command().isEmpty());
+      }
+    } finally {
+      driver.destroyForcibly().waitFor();
+    }
+
+    String counts = "SELECT count(*), count(DISTINCT id) FROM t";
+    String whollyNew = ROWS + "|" + ROWS;
+    assertThat(table.query(counts).get(0)).as("%s on %s", fault, format).isIn(fault == Fault.KILL_DRIVER_BEFORE_COMMIT || fault == Fault.INTERRUPT_DRIVER ? List.of("3|3") : fault == Fault.KILL_DRIVER_AROUND_COMMIT || fault == Fault.KILL_NODE ? List.of("3|3", whollyNew) : List.of(whollyNew));
+    if (fault == Fault.INTERRUPT_DRIVER) {
+      assertThat(table.dataFiles()).hasSize(committed.size());
+    }
+    overwrite(table, lake.range(ROWS));
+    assertThat(table.query(counts)).containsExactly(whollyNew);
+    assertThat(table.commits()).isEqualTo(2);
+    assertThat(fingerprints(List.copyOf(committed.keySet()))).isEqualTo(committed);
+  }
+
+  /** The driver may be attached to that node, and then dies with it. */
+  private static void replaceSecondNode() throws IOException {
+    ProcessHandle node = cluster.status().orElseThrow().liveNodes().get(1);
+    Stream.concat(Stream.of(node), node.descendants()).toList().forEach(ProcessHandle::destroyForcibly);
+    cluster.addNode(1);
+  }
+}
