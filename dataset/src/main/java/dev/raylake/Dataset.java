@@ -1,11 +1,5 @@
 package dev.raylake;
 
-import dev.raylake.internal.plan.ActorPoolStep;
-import java.time.Duration;
-import java.util.function.Function;
-import dev.raylake.internal.plan.Shuffle;
-import dev.raylake.internal.plan.SortStep;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.raylake.api.CommitConflictException;
@@ -24,8 +18,11 @@ import dev.raylake.files.internal.model.Cursors;
 import dev.raylake.files.internal.model.JavaValues;
 import dev.raylake.files.internal.write.ParquetFolderWrite;
 import dev.raylake.iceberg.IcebergWriteOptions;
+import dev.raylake.internal.plan.ActorPoolStep;
 import dev.raylake.internal.plan.Plan;
 import dev.raylake.internal.plan.Queries;
+import dev.raylake.internal.plan.Shuffle;
+import dev.raylake.internal.plan.SortStep;
 import dev.raylake.internal.plan.Step;
 import dev.raylake.internal.plan.WriteJob;
 import dev.raylake.internal.ray.TaskRunner;
@@ -33,8 +30,10 @@ import dev.raylake.internal.ray.TaskSettings;
 import dev.raylake.internal.source.TableAccess;
 import dev.raylake.storage.internal.Location;
 import java.io.Serializable;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
@@ -69,12 +68,14 @@ public final class Dataset {
    * actor that dies is restarted, and its batch is sent again.
    */
   public Dataset mapBatches(BatchFunctionFactory factory, int actors) {
-    return then(new ActorPoolStep(requireNonNull(factory), TaskSettings.positive("number of actors", actors), List.of()));
+    return then(
+        new ActorPoolStep(
+            requireNonNull(factory), TaskSettings.positive("number of actors", actors), List.of()));
   }
 
   /**
-   * Deals the rows out to so many tasks, through Ray's object store: evenly, or so that rows that are
-   * equal in these columns stay together. Embedded Ray keeps all rows on the heap meanwhile.
+   * Deals the rows out to so many tasks, through Ray's object store: evenly, or so that rows that
+   * are equal in these columns stay together. Embedded Ray keeps all rows on the heap meanwhile.
    */
   public Dataset repartition(int tasks, String... columns) {
     return shuffle(TaskSettings.positive("number of partitions", tasks), columns);
@@ -88,10 +89,14 @@ public final class Dataset {
   private Dataset shuffle(int tasks, String... columns) {
     Shuffle.ColumnKeys keys = new Shuffle.ColumnKeys(List.of(columns));
     plan.columns().ifPresent(keys::indexes);
-    return new Dataset(lake, Plan.of(new Shuffle(plan, tasks, columns.length == 0 ? null : keys)), settings);
+    return new Dataset(
+        lake, Plan.of(new Shuffle(plan, tasks, columns.length == 0 ? null : keys)), settings);
   }
 
-  /** Orders the rows of each task by these columns, ascending with nulls first. Tasks are not ordered. */
+  /**
+   * Orders the rows of each task by these columns, ascending with nulls first. Tasks are not
+   * ordered.
+   */
   public Dataset sortWithinPartitions(String... columns) {
     return then(new SortStep(new Shuffle.ColumnKeys(List.of(columns))));
   }
@@ -175,7 +180,10 @@ public final class Dataset {
    */
   public Cursor<VectorSchemaRoot> iterBatches(BufferAllocator allocator) {
     TaskRunner runner = new TaskRunner(lake.session(), settings, "iterBatches");
-    Cursor<ColumnBlock> blocks = Cursors.flatMap(Cursor.of(List.of(new Queries(plan, runner))), (Queries queries) -> queries.blocksHere(allocator));
+    Cursor<ColumnBlock> blocks =
+        Cursors.flatMap(
+            Cursor.of(List.of(new Queries(plan, runner))),
+            (Queries queries) -> queries.blocksHere(allocator));
     return Cursors.onClose(Cursors.flatMap(blocks, ColumnBlock::batches), runner::close);
   }
 
@@ -252,6 +260,7 @@ public final class Dataset {
   }
 
   WriteSummary write(FileDatasink sink) {
+    plan.readAsNewest().ifPresent(sink::derivesFrom);
     writeDatasink(sink);
     return sink.summary();
   }

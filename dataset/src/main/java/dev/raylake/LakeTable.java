@@ -41,7 +41,7 @@ public final class LakeTable {
    */
   public Dataset read(TableVersion version) {
     try (StoredTable table = access.open(Catalog.Access.READ, lake::startActor)) {
-      return lake.read(new TableSource(table.scan(version)));
+      return lake.read(new TableSource(table.scan(version), version));
     }
   }
 

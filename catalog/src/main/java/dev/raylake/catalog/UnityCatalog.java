@@ -23,7 +23,7 @@ public final class UnityCatalog implements Catalog {
 
   private UnityCatalog(Map<String, String> properties) {
     this.client = new UnityClient(properties);
-    this.storageOptions = StorageOptions.among(properties);
+    this.storageOptions = StorageOptions.inCatalogEntry(properties);
   }
 
   /**

@@ -10,8 +10,10 @@ public final class VacuumOptions {
 
   private final Duration retention;
   private final boolean execute;
+  private final boolean force;
 
   private VacuumOptions(Builder builder) {
+    force = builder.force;
     retention = builder.retention;
     execute = builder.execute;
     if (retention.isNegative() || (retention.compareTo(SAFE) < 0 && !builder.force)) {
@@ -28,6 +30,10 @@ public final class VacuumOptions {
 
   public Duration retention() {
     return retention;
+  }
+
+  public boolean force() {
+    return force;
   }
 
   public boolean execute() {
@@ -48,7 +54,7 @@ public final class VacuumOptions {
       return this;
     }
 
-    /** Allows a retention under 7 days. */
+    /** Allows a retention under 7 days, and under the table's own, which otherwise wins. */
     public Builder force(boolean force) {
       this.force = force;
       return this;

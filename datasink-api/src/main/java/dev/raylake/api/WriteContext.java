@@ -31,8 +31,8 @@ public interface WriteContext {
   }
 
   /**
-   * Called from {@link Datasink#onWriteStart}, shuffles the rows so that those with equal keys reach
-   * the same task.
+   * Called from {@link Datasink#onWriteStart}, shuffles the rows so that those with equal keys
+   * reach the same task.
    */
   void groupRowsBy(KeyFunction keys);
 

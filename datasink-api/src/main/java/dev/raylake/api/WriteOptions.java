@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** The options that all table formats share. Immutable and thread-safe. */
 public abstract class WriteOptions {
   private final SaveMode mode;
-  private final List<String> partitionBy;
+  private final @Nullable List<String> partitionBy;
   private final @Nullable Compression compression;
   private final long targetFileSize;
   private final boolean copyColumnChunks;
@@ -33,7 +33,12 @@ public abstract class WriteOptions {
   }
 
   public final List<String> partitionBy() {
-    return partitionBy;
+    return partitionBy == null ? List.of() : partitionBy;
+  }
+
+  /** Returns whether a partitioning was set, if only to none. */
+  public final boolean isPartitioningGiven() {
+    return partitionBy != null;
   }
 
   public final Optional<Compression> compression() {
@@ -59,7 +64,7 @@ public abstract class WriteOptions {
   /** Collects options. Not thread-safe. */
   public abstract static class Builder<B extends Builder<B>> {
     private SaveMode mode = SaveMode.APPEND;
-    private List<String> partitionBy = List.of();
+    private @Nullable List<String> partitionBy;
     private @Nullable Compression compression;
     private long targetFileSize;
     private boolean copyColumnChunks = true;
@@ -79,7 +84,7 @@ public abstract class WriteOptions {
 
     /**
      * Sets the partitioning of a new table. An existing table keeps its own, and a different one is
-     * refused unless the schema is overwritten too.
+     * refused unless the schema is overwritten too. Then no columns remove it.
      */
     public final B partitionBy(String... columns) {
       return partitionBy(List.of(columns));

@@ -32,7 +32,9 @@ public interface WriteSummary {
   /** Returns how often a task was started again. */
   int taskRetries();
 
-  /** Returns how often a catalog renewed the table's credentials, since their actor last started. */
+  /**
+   * Returns how often a catalog renewed the table's credentials, since their actor last started.
+   */
   int credentialRefreshes();
 
   /** Returns the time of each phase, in order: plan, write, rewrite and commit. */

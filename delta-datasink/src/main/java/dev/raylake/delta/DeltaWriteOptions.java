@@ -3,6 +3,7 @@ package dev.raylake.delta;
 import static java.util.Objects.requireNonNull;
 
 import dev.raylake.api.InvalidInputException;
+import dev.raylake.api.SaveMode;
 import dev.raylake.api.TableWriteOptions;
 import dev.raylake.catalog.Catalog;
 import java.util.Optional;
@@ -23,7 +24,11 @@ public final class DeltaWriteOptions extends TableWriteOptions {
     config = builder.config;
     catalog = builder.catalog;
     location = builder.location;
-    if (location != null && catalog == null) {
+    if (builder.emptyPartitionAsNull
+        && (mode() == SaveMode.UPSERT || overwriteFilter().isPresent())) {
+      throw new InvalidInputException(
+          "An upsert or filtered overwrite cannot store empty partition values as null: the stored rows would match neither key nor filter, and be doubled by the next run.");
+    } else if (location != null && catalog == null) {
       throw new InvalidInputException(
           "A location goes with a catalog. Without one, the table is named by its location.");
     }

@@ -1,36 +1,41 @@
 package dev.raylake.tests;
 
-import org.junit.jupiter.api.AfterAll;
-import java.util.Arrays;
-import org.junit.jupiter.api.BeforeAll;
-import org.apache.arrow.vector.BigIntVector;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.raylake.Dataset;
-import java.time.Duration;
-import java.io.File;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.raylake.cluster.internal.LocalCluster;
-import java.util.Map;
-import org.junit.jupiter.params.provider.MethodSource;
-import java.util.Optional;
-import java.util.OptionalInt;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.raylake.cluster.internal.Ports;
-import java.util.function.Predicate;
-import java.util.Random;
 import dev.raylake.Raylake;
 import dev.raylake.RaylakeOptions;
 import dev.raylake.api.SaveMode;
-import java.util.Scanner;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
+import dev.raylake.cluster.internal.LocalCluster;
+import dev.raylake.cluster.internal.Ports;
 import dev.raylake.storage.internal.Versions;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Random;
+import java.util.Scanner;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.arrow.vector.BigIntVector;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Writes on a two-node cluster while something dies. The system property {@code chaos.rounds} sets
@@ -40,7 +45,13 @@ class ChaosTest extends OnEmbeddedRay {
   private static final int ROWS = 400_000;
 
   private enum Fault {
-    KILL_WORKER, KILL_DRIVER_BEFORE_COMMIT, PAUSE_WORKER, KILL_DRIVER_AROUND_COMMIT, KILL_NODE, KILL_DRIVER_AFTER_COMMIT, INTERRUPT_DRIVER
+    KILL_WORKER,
+    KILL_DRIVER_BEFORE_COMMIT,
+    PAUSE_WORKER,
+    KILL_DRIVER_AROUND_COMMIT,
+    KILL_NODE,
+    KILL_DRIVER_AFTER_COMMIT,
+    INTERRUPT_DRIVER
   }
 
   @TempDir static Path state;
@@ -50,7 +61,9 @@ class ChaosTest extends OnEmbeddedRay {
   static void startCluster() {
     Tools.install("ray", Versions.RAY);
     cluster = new LocalCluster(state);
-    cluster.start(new LocalCluster.Shape(2, 1, OptionalInt.of(Ports.anyFree()), OptionalInt.of(Ports.anyFree())));
+    cluster.start(
+        new LocalCluster.Shape(
+            2, 1, OptionalInt.of(Ports.anyFree()), OptionalInt.of(Ports.anyFree())));
   }
 
   @AfterAll
@@ -63,7 +76,8 @@ class ChaosTest extends OnEmbeddedRay {
   }
 
   private static void overwrite(TestTable table, Dataset rows) {
-    table.write(rows, options -> options.mode(SaveMode.OVERWRITE).writeId("chaos").targetFileSize(50_000));
+    table.write(
+        rows, options -> options.mode(SaveMode.OVERWRITE).writeId("chaos").targetFileSize(50_000));
   }
 
   /** The driver. One worker stops at a given row until it is let go, and leaves its process id. */
@@ -75,31 +89,57 @@ class ChaosTest extends OnEmbeddedRay {
       String signals = folder.getParent().toString();
       long row = Long.parseLong(arguments[3]);
       Thread main = Thread.currentThread();
-      Thread listener = new Thread(() -> {
-        if (new Scanner(System.in, UTF_8).hasNextLine()) {
-          main.interrupt();
-        }
-      });
+      Thread listener =
+          new Thread(
+              () -> {
+                if (new Scanner(System.in, UTF_8).hasNextLine()) {
+                  main.interrupt();
+                }
+              });
       listener.setDaemon(true);
       listener.start();
-      try (Raylake lake = Raylake.start(RaylakeOptions.builder().address(arguments[0]).progress((done, tasks, rows) -> System.out.println(done == tasks ? "committing" : "writing")).build())) {
-        overwrite(arguments[1].equals("DELTA") ? new TestTable.Delta(lake, folder) : new TestTable.Iceberg(lake, folder),
-            lake.range(ROWS).withTaskTimeout(Duration.ofSeconds(Long.parseLong(arguments[4]))).mapBatches((batch, allocator) -> {
-              if (((BigIntVector) batch.getVector(0)).get(0) >= row && new File(signals, "taken").createNewFile()) {
-                Files.move(Files.writeString(Path.of(signals, "pid.new"), Long.toString(ProcessHandle.current().pid())), Path.of(signals, "pid"));
-                while (Files.exists(Path.of(signals, "pid"))) {
-                  Thread.sleep(20);
-                }
-              }
-              return batch;
-            }));
+      try (Raylake lake =
+          Raylake.start(
+              RaylakeOptions.builder()
+                  .address(arguments[0])
+                  .progress(
+                      (done, tasks, rows) ->
+                          System.out.println(done == tasks ? "committing" : "writing"))
+                  .build())) {
+        overwrite(
+            arguments[1].equals("DELTA")
+                ? new TestTable.Delta(lake, folder)
+                : new TestTable.Iceberg(lake, folder),
+            lake.range(ROWS)
+                .withTaskTimeout(Duration.ofSeconds(Long.parseLong(arguments[4])))
+                .mapBatches(
+                    (batch, allocator) -> {
+                      if (((BigIntVector) batch.getVector(0)).get(0) >= row
+                          && new File(signals, "taken").createNewFile()) {
+                        Files.move(
+                            Files.writeString(
+                                Path.of(signals, "pid.new"),
+                                Long.toString(ProcessHandle.current().pid())),
+                            Path.of(signals, "pid"));
+                        while (Files.exists(Path.of(signals, "pid"))) {
+                          Thread.sleep(20);
+                        }
+                      }
+                      return batch;
+                    }));
         System.out.println("committed");
       }
     }
   }
 
   private static void signal(String name, ProcessHandle process) throws IOException {
-    assertThat(new ProcessBuilder("bash", "-c", "kill -" + name + " " + process.pid()).start().onExit().join().exitValue()).isZero();
+    assertThat(
+            new ProcessBuilder("bash", "-c", "kill -" + name + " " + process.pid())
+                .start()
+                .onExit()
+                .join()
+                .exitValue())
+        .isZero();
   }
 
   private static Map<Path, Integer> fingerprints(List<Path> files) throws IOException {
@@ -119,12 +159,22 @@ class ChaosTest extends OnEmbeddedRay {
     TestTable table = newTable(format);
     table.write(lake.range(3));
     Map<Path, Integer> committed = fingerprints(table.dataFiles());
-    Process driver = Tools.java(Driver.class, List.of(cluster.status().orElseThrow().address(), format.name(), table.folder.toString(), Integer.toString(random.nextInt(ROWS - 10_000)), fault == Fault.PAUSE_WORKER ? "15" : "60"))
-        .redirectError(folder.resolve("driver.log").toFile()).start();
+    Process driver =
+        Tools.java(
+                Driver.class,
+                List.of(
+                    cluster.status().orElseThrow().address(),
+                    format.name(),
+                    table.folder.toString(),
+                    Integer.toString(random.nextInt(ROWS - 10_000)),
+                    fault == Fault.PAUSE_WORKER ? "15" : "60"))
+            .redirectError(folder.resolve("driver.log").toFile())
+            .start();
     Predicate<String> awaitLine = line -> driver.inputReader(UTF_8).lines().anyMatch(line::equals);
     try {
       Tools.await("a worker in mid-write", () -> Files.exists(folder.resolve("pid")));
-      ProcessHandle worker = ProcessHandle.of(Long.parseLong(Files.readString(folder.resolve("pid")))).orElseThrow();
+      ProcessHandle worker =
+          ProcessHandle.of(Long.parseLong(Files.readString(folder.resolve("pid")))).orElseThrow();
       switch (fault) {
         case KILL_WORKER -> worker.destroyForcibly();
         case KILL_NODE -> replaceSecondNode();
@@ -134,7 +184,9 @@ class ChaosTest extends OnEmbeddedRay {
         default -> {}
       }
       if (fault == Fault.INTERRUPT_DRIVER) {
-        Tools.await("the interrupt", () -> Tools.read(folder.resolve("driver.log")).contains("Waiting for"));
+        Tools.await(
+            "the interrupt",
+            () -> Tools.read(folder.resolve("driver.log")).contains("Waiting for"));
       }
       Files.delete(folder.resolve("pid"));
       switch (fault) {
@@ -143,7 +195,10 @@ class ChaosTest extends OnEmbeddedRay {
           Thread.sleep(random.nextInt(600));
         }
         case KILL_DRIVER_BEFORE_COMMIT, KILL_NODE, INTERRUPT_DRIVER -> driver.waitFor();
-        default -> assertThat(awaitLine.test("committed")).as(Tools.read(folder.resolve("driver.log"))).isTrue();
+        default ->
+            assertThat(awaitLine.test("committed"))
+                .as(Tools.read(folder.resolve("driver.log")))
+                .isTrue();
       }
       if (fault == Fault.PAUSE_WORKER) {
         committed = fingerprints(table.dataFiles());
@@ -156,10 +211,19 @@ class ChaosTest extends OnEmbeddedRay {
 
     String counts = "SELECT count(*), count(DISTINCT id) FROM t";
     String whollyNew = ROWS + "|" + ROWS;
-    assertThat(table.query(counts).get(0)).as("%s on %s", fault, format).isIn(fault == Fault.KILL_DRIVER_BEFORE_COMMIT || fault == Fault.INTERRUPT_DRIVER ? List.of("3|3") : fault == Fault.KILL_DRIVER_AROUND_COMMIT || fault == Fault.KILL_NODE ? List.of("3|3", whollyNew) : List.of(whollyNew));
+    assertThat(table.query(counts).get(0))
+        .as("%s on %s", fault, format)
+        .isIn(
+            fault == Fault.KILL_DRIVER_BEFORE_COMMIT || fault == Fault.INTERRUPT_DRIVER
+                ? List.of("3|3")
+                : fault == Fault.KILL_DRIVER_AROUND_COMMIT || fault == Fault.KILL_NODE
+                    ? List.of("3|3", whollyNew)
+                    : List.of(whollyNew));
     if (fault == Fault.INTERRUPT_DRIVER) {
       assertThat(table.dataFiles()).hasSize(committed.size());
     }
+    // The next driver could attach to a dead node that Ray has not missed yet.
+    Tools.await("Ray to see two nodes", () -> aliveNodes() == 2);
     overwrite(table, lake.range(ROWS));
     assertThat(table.query(counts)).containsExactly(whollyNew);
     assertThat(table.commits()).isEqualTo(2);
@@ -169,7 +233,20 @@ class ChaosTest extends OnEmbeddedRay {
   /** The driver may be attached to that node, and then dies with it. */
   private static void replaceSecondNode() throws IOException {
     ProcessHandle node = cluster.status().orElseThrow().liveNodes().get(1);
-    Stream.concat(Stream.of(node), node.descendants()).toList().forEach(ProcessHandle::destroyForcibly);
+    Stream.concat(Stream.of(node), node.descendants())
+        .toList()
+        .forEach(ProcessHandle::destroyForcibly);
     cluster.addNode(1);
+  }
+
+  private static long aliveNodes() {
+    try (InputStream in =
+        URI.create(cluster.status().orElseThrow().dashboard() + "/api/v0/nodes?limit=1000")
+            .toURL()
+            .openStream()) {
+      return Collections.frequency(Oracle.JSON.readTree(in).findValuesAsText("state"), "ALIVE");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }

@@ -261,6 +261,15 @@ class CloudFaultTest extends OnEmbeddedRay {
                       .writeDelta(
                           "a.b.new", DeltaWriteOptions.builder().catalog(unity.catalog()).build()))
           .hasMessageContaining("--location");
+      assertThatThrownBy(
+              () -> own.range(1).writeDelta("a.b.second", named(unity.catalog()).build()))
+          .hasMessageContaining("may have these rows already");
+      assertThat(
+              CommandLineTest.run(
+                      "read", "delta:t", "--storage-options", "AWS_SECRET_ACCESS_KEY=mistyped-flag")
+                  .err())
+          .contains("--storage-options")
+          .doesNotContain("mistyped-flag");
       unity.tables.get("a.b.c").put("table_type", "MANAGED");
       assertThatThrownBy(() -> own.range(1).writeDelta("a.b.c", named(unity.catalog()).build()))
           .hasMessageContaining("only its catalog may commit");

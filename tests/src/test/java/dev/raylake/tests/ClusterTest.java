@@ -1,14 +1,10 @@
 package dev.raylake.tests;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.raylake.examples.SubmittedJob;
-
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.raylake.Dataset;
 import dev.raylake.Raylake;
 import dev.raylake.RaylakeOptions;
@@ -19,12 +15,17 @@ import dev.raylake.cluster.internal.LocalCluster;
 import dev.raylake.cluster.internal.Ports;
 import dev.raylake.delta.DeltaConfig;
 import dev.raylake.delta.DeltaWriteOptions;
+import dev.raylake.examples.SubmittedJob;
 import dev.raylake.internal.source.RangeSource;
+import dev.raylake.storage.internal.Location;
 import dev.raylake.storage.internal.Storage;
 import dev.raylake.storage.internal.Versions;
 import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -158,20 +159,37 @@ class ClusterTest {
   void aShuffleAndAPoolWhoseActorDies() {
     TestTable table = new TestTable.Delta(shared, folder.resolve("t"));
     String marker = folder.resolve("died").toString();
-    table.write(shared.range(100_000).repartition(3, "id").mapBatches(() -> (batch, allocator) -> {
-      if (new File(marker).createNewFile()) {
-        Runtime.getRuntime().halt(9);
-      }
-      return batch;
-    }, 1));
-    assertThat(table.query("SELECT count(*), count(DISTINCT id) FROM t")).containsExactly("100000|100000");
+    table.write(
+        shared
+            .range(100_000)
+            .repartition(3, "id")
+            .mapBatches(
+                () ->
+                    (batch, allocator) -> {
+                      if (new File(marker).createNewFile()) {
+                        Runtime.getRuntime().halt(9);
+                      }
+                      return batch;
+                    },
+                1));
+    assertThat(table.query("SELECT count(*), count(DISTINCT id) FROM t"))
+        .containsExactly("100000|100000");
   }
 
   @Test
   void aFolderThatANodeDoesNotSeeIsCaughtBeforeWriting() {
     // Without the driver's probe file, a node sees what one with a disk of its own would.
-    try (Raylake lake = Raylake.start(RaylakeOptions.builder().address(address).progress((done, tasks, rows) -> Tools.files(folder).forEach(file -> assertThat(file.toFile().delete()).isTrue())).build())) {
-      assertThatThrownBy(() -> lake.range(2).writeDelta(folder.resolve("t").toString())).hasMessageContaining("does not see " + folder.resolve("t"));
+    try (Raylake lake =
+        Raylake.start(
+            RaylakeOptions.builder()
+                .address(address)
+                .progress(
+                    (done, tasks, rows) ->
+                        Tools.files(folder)
+                            .forEach(file -> assertThat(file.toFile().delete()).isTrue()))
+                .build())) {
+      assertThatThrownBy(() -> lake.range(2).writeDelta(folder.resolve("t").toString()))
+          .hasMessageContaining("does not see " + folder.resolve("t"));
     }
     assertThat(folder).isEmptyDirectory();
   }
@@ -179,24 +197,49 @@ class ClusterTest {
   @Test
   void aSubmittedJobRunsItsLambdaOnBothNodes() throws Exception {
     // Under `mvn test` modules are folders, and a job takes jars.
-    List<String> command = new ArrayList<>(List.of("submit", "--dashboard", cluster.status().orElseThrow().dashboard(), "--main", SubmittedJob.class.getName()));
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                "submit",
+                "--dashboard",
+                cluster.status().orElseThrow().dashboard(),
+                "--main",
+                SubmittedJob.class.getName()));
     for (String entry : System.getProperty("java.class.path").split(":", -1)) {
       if (entry.endsWith("/classes") && Files.isDirectory(Path.of(entry))) {
         Path jar = folder.resolve(UUID.randomUUID() + ".jar");
-        assertThat(java.util.spi.ToolProvider.findFirst("jar").orElseThrow().run(System.out, System.err, "cf", jar.toString(), "-C", entry, ".")).isZero();
+        assertThat(
+                java.util.spi.ToolProvider.findFirst("jar")
+                    .orElseThrow()
+                    .run(System.out, System.err, "cf", jar.toString(), "-C", entry, "."))
+            .isZero();
         command.addAll(List.of("--jar", jar.toString()));
       }
     }
     String location = "s3://lake/it's " + UUID.randomUUID();
-    List<String> options = Minio.get().options().entrySet().stream().map(option -> option.getKey() + "=" + option.getValue()).toList();
+    List<String> options =
+        Minio.get().options().entrySet().stream()
+            .map(option -> option.getKey() + "=" + option.getValue())
+            .toList();
     CommandLineTest.Result result = CommandLineTest.run(command, "--", location, options);
     assertThat(result.out()).as(result.err()).contains("Wrote 100000 rows.");
     assertThat(result.status()).isZero();
-    assertThat(Oracle.of("delta").lines("query", Map.of("location", location, "options", Minio.get().options()), "SELECT count(DISTINCT id), count(DISTINCT worker) FROM t")).as("each node has one CPU").containsExactly("100000|2");
+    assertThat(
+            Oracle.of("delta")
+                .lines(
+                    "query",
+                    Map.of("location", location, "options", Minio.get().options()),
+                    "SELECT count(DISTINCT id), count(DISTINCT worker) FROM t"))
+        .as("each node has one CPU")
+        .containsExactly("100000|2");
 
     JsonNode failing = Oracle.JSON.readTree(CommandLineTest.run(command, "--json").out());
     assertThat(failing.get("exitStatus").asInt()).isEqualTo(1);
-    assertThat(CommandLineTest.run("submit", "logs", failing.get("job").asText(), command.subList(1, 3)).out()).contains("ArrayIndexOutOfBounds");
+    assertThat(
+            CommandLineTest.run(
+                    "submit", "logs", failing.get("job").asText(), command.subList(1, 3))
+                .out())
+        .contains("ArrayIndexOutOfBounds");
   }
 
   /** Sixty tasks that together take more than three lifetimes of a credential. */
@@ -269,7 +312,7 @@ class ClusterTest {
   }
 
   @Test
-  void aDeltaWriteOutlivesItsSasAndTheDeathOfItsBroker() {
+  void aDeltaWriteOutlivesItsSasAndTheDeathOfItsBroker() throws IOException {
     Azurite azurite = Azurite.get();
     String location = "abfss://lake@account.dfs.core.windows.net/" + UUID.randomUUID();
     Set<ProcessHandle> before = workers();
@@ -309,7 +352,11 @@ class ClusterTest {
       assertThat(lake.readDelta(location).take(99))
           .extracting(row -> row.get("id"))
           .containsExactlyInAnyOrderElementsOf(LongStream.range(0, 60).boxed().toList());
-      assertThat(lake.readParquet(location + "/*.parquet").count()).as("no orphans").isEqualTo(60);
+      assertThat(
+              Storage.of(azurite.options())
+                  .listTree(Location.parse(location), file -> file.name().endsWith(".parquet")))
+          .as("no orphans")
+          .hasSize(60);
     }
   }
 

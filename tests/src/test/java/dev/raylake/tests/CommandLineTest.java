@@ -162,7 +162,9 @@ class CommandLineTest extends OnEmbeddedRay {
         "id = NULL",
         "id",
         "1",
-        "id = 'one'"
+        "id = 'one'",
+        "id = 1 // 2",
+        "id = 1 -- 2"
       })
   void aConditionThatIsNotUnderstoodNeverOverwritesTheTable(String condition) {
     TestTable table = newTable(Format.DELTA);
@@ -180,6 +182,31 @@ class CommandLineTest extends OnEmbeddedRay {
                 .status)
         .isEqualTo(2);
     assertThat(table.rows()).containsExactly("5");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      value = {
+        "d = DATE '2020-01-02'|1",
+        "d < TIMESTAMP '2020-01-02 00:00:01'|1",
+        "d > CAST('2020-01-02' AS DATE)|0",
+        "s = 'a==b--'|1",
+        "1 = 1|1",
+        "s NOT IN ('it''s')|1"
+      })
+  void conditionsKeepTheirMeaning(String condition, int rows) throws IOException {
+    assertThat(
+            run(
+                    "read",
+                    "parquet:" + parquet("SELECT DATE '2020-01-02' AS d, 'a==b--' AS s"),
+                    "--where",
+                    condition,
+                    "--json")
+                .json()
+                .get("rows"))
+        .hasSize(rows);
   }
 
   @Test

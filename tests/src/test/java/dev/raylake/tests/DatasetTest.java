@@ -52,6 +52,10 @@ class DatasetTest extends OnEmbeddedRay {
         .extracting(Object::toString)
         .containsExactly("{zip=a/b, id=5000000000}");
     assertThat(read(folder.resolve("in/**/{b,c}.parq?et")).count()).isEqualTo(1);
+    assertThat(
+            lake.readParquet(folder + "/in/year=2025", folder + "/in/year=2026/zip=a%2Fb/*")
+                .take(9))
+        .isEqualTo(all.take(9));
     assertThat(lake.readParquet(folder + "/in/year=202[56]", folder + "/in").count()).isEqualTo(2);
   }
 
@@ -81,7 +85,11 @@ class DatasetTest extends OnEmbeddedRay {
     assertThatThrownBy(() -> read(good).select("di")).hasMessageContainingAll("'di'", "id");
     TestTable table = newTable(Format.DELTA);
     table.write(read(good));
-    assertThatThrownBy(() -> read(table.folder)).hasMessageContaining("holds a Delta table");
+    assertThatThrownBy(() -> read(table.folder)).hasMessageContaining("not plain files");
+    assertThatThrownBy(() -> read(table.folder.resolve("*")))
+        .hasMessageContaining("not plain files");
+    assertThatThrownBy(() -> read(fixture("duration")))
+        .hasMessageContaining("'wait' is a duration");
   }
 
   @Test

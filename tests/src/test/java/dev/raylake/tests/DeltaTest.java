@@ -11,6 +11,7 @@ import dev.raylake.api.Cursor;
 import dev.raylake.api.InvalidInputException;
 import dev.raylake.api.SaveMode;
 import dev.raylake.api.TableVersion;
+import dev.raylake.api.VacuumOptions;
 import dev.raylake.delta.DeltaSnapshot;
 import dev.raylake.delta.DeltaTable;
 import dev.raylake.delta.DeltaTransaction;
@@ -24,6 +25,9 @@ import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -80,7 +84,11 @@ class DeltaTest extends OnEmbeddedRay {
     assertThat(table.peer("count_sql", "ts = '2026-08-10T20:04:53.080758Z'").asInt())
         .as("from the checkpoint, with no statistics")
         .isEqualTo(3);
-    assertThat(read(table.dataFiles().get(0)).take(1).get(0)).containsOnlyKeys("id", "ts");
+    assertThat(
+            read(Files.copy(table.dataFiles().get(0), folder.resolve("alone.parquet")))
+                .take(1)
+                .get(0))
+        .containsOnlyKeys("id", "ts");
   }
 
   @Test
@@ -161,6 +169,38 @@ class DeltaTest extends OnEmbeddedRay {
         "{\"protocol\":{\"minReaderVersion\":3,\"minWriterVersion\":7,\"readerFeatures\":[\"teleport\"],\"writerFeatures\":[\"teleport\"]}}\n");
     assertRefused(table, () -> table.write(values("id", "(2)")), "teleport");
     assertRefused(table, table::read, "teleport");
+  }
+
+  @Test
+  void aWriteThatOutlastsALogCleanUpLandsAtTheEnd() {
+    table.always = options -> options.tableProperty("delta.checkpointInterval", "3");
+    table.write(values("id", "(0)"));
+    table.write(
+        overtakenBy(
+            () -> {
+              IntStream.rangeClosed(1, 3).forEach(id -> table.write(values("id", "(" + id + ")")));
+              IntStream.range(0, 3)
+                  .forEach(
+                      version -> assertThat(logFile(version, "json").toFile().delete()).isTrue());
+            },
+            "SELECT 4 AS id"));
+    assertThat(table.rows()).containsExactly("0", "1", "2", "3", "4");
+  }
+
+  @Test
+  void vacuumHeedsTheTablesLongerRetention() throws IOException {
+    table.write(
+        values("id", "(0)"),
+        options -> options.tableProperty("delta.deletedFileRetentionDuration", "interval 30 days"));
+    for (int days : new int[] {10, 40}) {
+      Files.setLastModifiedTime(
+          Files.createFile(table.folder.resolve(days + ".parquet")),
+          FileTime.from(Instant.now().minus(Duration.ofDays(days))));
+    }
+    assertThat(table.handle().vacuum(VacuumOptions.builder().build()).files())
+        .singleElement()
+        .asString()
+        .endsWith("/40.parquet");
   }
 
   @Test

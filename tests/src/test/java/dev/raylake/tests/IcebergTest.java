@@ -91,6 +91,26 @@ class IcebergTest extends OnEmbeddedRay {
   }
 
   @Test
+  void aPartitionSourceMayBeNestedAndKeepsItsTypeAndName() {
+    table.write(
+        sql("SELECT {'d': DATE '2026-01-01'} AS s"), options -> options.partitionBy("month(s.d)"));
+    assertThat(table.dataFiles().get(0).getParent().getFileName()).hasToString("s.d_month=2026-01");
+    assertRefused(
+        table,
+        () ->
+            table.write(
+                sql("SELECT {'d': 'text'} AS s"),
+                options ->
+                    options
+                        .mode(SaveMode.OVERWRITE)
+                        .schemaMode(SchemaMode.OVERWRITE)
+                        .partitionBy()),
+        "'s.d' cannot change");
+    assertRefused(table, () -> table.write(sql("SELECT {'d_month': 1} AS s")), "s.d_month");
+    assertThat(table.rows()).containsExactly("{'d': 2026-01-01}");
+  }
+
+  @Test
   void wrongTransformsAreRefused() {
     assertRefused(
         table,
@@ -261,12 +281,19 @@ class IcebergTest extends OnEmbeddedRay {
                       .commitMaxAttempts(2)
                       .commitMaxBackoff(Duration.ofMillis(10))
                       .build());
-      server.spoiledAnswers.addAll(List.of(504, 503, 409));
+      server.spoiledAnswers.addAll(List.of(504, 401, 409));
       remote.write(values("id", "(1)"), options -> options.partitionBy("bucket(2,id)"));
       remote.write(values("id, v", "(2, 'b')"), options -> options.mode(SaveMode.OVERWRITE));
       remote.write(values("id", "(3)"));
       assertThat(server.spoiledAnswers).isEmpty();
       remote.write(overtakenBy(() -> remote.write(values("id", "(4)")), "SELECT 5 AS id"));
+
+      // The first request may still be applied, so the conflict that follows it proves nothing.
+      server.refusals.addAll(List.of(504, 409));
+      int files = remote.dataFiles().size();
+      assertThatThrownBy(() -> remote.write(values("id", "(99)")))
+          .isInstanceOf(CommitUnknownException.class);
+      assertThat(remote.dataFiles()).hasSize(files + 1);
 
       server.spoiledAnswers.add(500);
       server.thenDown = true;

@@ -1,7 +1,5 @@
 package dev.raylake.tests;
 
-import dev.raylake.storage.internal.Versions;
-
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -9,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.raylake.storage.internal.Versions;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -83,8 +82,15 @@ class ProjectRulesTest {
 
   @Test
   void theAutoscalerFilesFitRaysSchema() throws Exception {
-    Process check = new ProcessBuilder(Tools.install("ray", Versions.RAY).resolve("bin/python").toString(), "tests/src/test/python/check_cluster_files.py", "ray-cluster-config/aws/smoke.yaml", "ray-cluster-config/aws/sf1000.yaml")
-        .directory(Tools.CHECKOUT.toFile()).redirectErrorStream(true).start();
+    Process check =
+        new ProcessBuilder(
+                Tools.install("ray", Versions.RAY).resolve("bin/python").toString(),
+                "tests/src/test/python/check_cluster_files.py",
+                "ray-cluster-config/aws/smoke.yaml",
+                "ray-cluster-config/aws/sf1000.yaml")
+            .directory(Tools.CHECKOUT.toFile())
+            .redirectErrorStream(true)
+            .start();
     String output = new String(check.getInputStream().readAllBytes(), UTF_8);
     assertThat(check.waitFor()).as(output).isZero();
   }

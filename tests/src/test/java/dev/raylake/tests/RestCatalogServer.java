@@ -33,6 +33,9 @@ final class RestCatalogServer implements AutoCloseable {
   /** The statuses that the next commits get, after they were applied. */
   final Queue<Integer> spoiledAnswers = new ConcurrentLinkedQueue<>();
 
+  /** The statuses that the next commits get, without being applied. */
+  final Queue<Integer> refusals = new ConcurrentLinkedQueue<>();
+
   /** Whether the server goes down once it has spoiled an answer. */
   volatile boolean thenDown;
 
@@ -88,17 +91,18 @@ final class RestCatalogServer implements AutoCloseable {
               @Override
               protected void service(HttpServletRequest request, HttpServletResponse response)
                   throws jakarta.servlet.ServletException, IOException {
+                boolean commit =
+                    request.getMethod().equals("POST")
+                        && request.getRequestURI().matches(".*/tables/[^/]+");
+                boolean applies = !down && refusals.isEmpty();
                 Integer status =
                     down
                         ? (Integer) 503
-                        : request.getMethod().equals("POST")
-                                && request.getRequestURI().matches(".*/tables/[^/]+")
-                            ? spoiledAnswers.poll()
-                            : null;
+                        : !commit ? null : applies ? spoiledAnswers.poll() : refusals.poll();
                 if (status == null) {
                   super.service(request, response);
                   return;
-                } else if (!down) {
+                } else if (applies) {
                   super.service(
                       request,
                       new HttpServletResponseWrapper(response) {

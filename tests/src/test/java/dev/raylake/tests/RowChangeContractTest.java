@@ -9,6 +9,7 @@ import dev.raylake.Dataset;
 import dev.raylake.OptimizeOptions;
 import dev.raylake.api.CommitConflictException;
 import dev.raylake.api.SaveMode;
+import dev.raylake.api.TableVersion;
 import dev.raylake.api.TableWriteOptions;
 import dev.raylake.api.VacuumOptions;
 import dev.raylake.api.WriteSummary;
@@ -16,6 +17,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -103,6 +105,10 @@ class RowChangeContractTest extends OnEmbeddedRay {
         table,
         () -> table.write(values("d", "(1)"), options -> options.upsertOn("id")),
         "key column 'id'");
+    assertRefused(
+        table,
+        () -> table.write(values("id, k", "(1, 1)"), options -> options.upsertOn("k")),
+        "In the table, key column 'k'");
     assertRefused(
         table,
         () -> table.write(values("id, d", "(1, 1)"), options -> options.upsertOn("d")),
@@ -252,6 +258,38 @@ class RowChangeContractTest extends OnEmbeddedRay {
     assertThat(table.dataFiles()).hasSize(2);
     assertThat(outside).exists();
     assertThat(table.rows()).hasSize(6);
+  }
+
+  @Test
+  void vacuumKeepsTheVersionThatWasCurrentAtItsCutoff() {
+    long first = table.write(values("id", "(1)")).version().orElseThrow();
+    Instant cutoff = Instant.now().plusMillis(100);
+    Tools.await("the clock", () -> Instant.now().isAfter(cutoff.plusMillis(500)));
+    table.write(values("id", "(2)"), options -> options.mode(SaveMode.OVERWRITE));
+    table
+        .handle()
+        .vacuum(
+            VacuumOptions.builder()
+                .retention(Duration.between(cutoff, Instant.now()))
+                .force(true)
+                .execute(true)
+                .build());
+    assertThat(table.handle().read(TableVersion.of(first)).take(9))
+        .containsExactly(Map.of("id", 1));
+  }
+
+  @Test
+  void rowsThatWereReadFromTheTableDoNotReplaceALaterVersion() {
+    long first = table.write(values("id", "(1)")).version().orElseThrow();
+    Dataset stale = table.read().filter(col("id").gt(0));
+    table.write(values("id", "(2)"));
+    assertThatThrownBy(() -> table.write(stale, options -> options.mode(SaveMode.OVERWRITE)))
+        .isInstanceOf(CommitConflictException.class);
+    table.write(table.read(), options -> options.mode(SaveMode.OVERWRITE));
+    assertThat(table.rows()).containsExactly("1", "2");
+    table.write(
+        table.handle().read(TableVersion.of(first)), options -> options.mode(SaveMode.OVERWRITE));
+    assertThat(table.rows()).containsExactly("1");
   }
 
   /** One random operation, as it acts on the table and on a map of id to (partition, value). */

@@ -1,23 +1,26 @@
 package dev.raylake.tests;
 
-import java.util.ArrayList;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.raylake.Dataset;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class ShuffleTest extends OnEmbeddedRay {
   @Test
   void repartitionKeepsKeysTogetherAndSortOrdersEachTask() {
     TestTable table = newTable(Format.DELTA);
     Dataset rows = sql("SELECT range % 50 AS k, (range * 7919) % 100000 AS v FROM range(100000)");
-    assertThat(rows.repartition(7).writeParquet(folder.resolve("even").toString()).files()).isEqualTo(7);
+    assertThat(rows.repartition(7).writeParquet(folder.resolve("even").toString()).files())
+        .isEqualTo(7);
     table.write(rows.repartition(4, "k").sortWithinPartitions("v"));
 
-    assertThat(table.query("SELECT count(*), count(DISTINCT v) FROM t")).containsExactly("100000|100000");
+    assertThat(table.query("SELECT count(*), count(DISTINCT v) FROM t"))
+        .containsExactly("100000|100000");
     List<Object> keysByFile = new ArrayList<>();
     for (Path file : table.dataFiles()) {
       List<Map<String, Object>> inFile = read(file).take(100_000);
@@ -32,19 +35,27 @@ class ShuffleTest extends OnEmbeddedRay {
   void groupingByPartitionGivesOneFileEach() {
     TestTable table = newTable(Format.ICEBERG);
     Dataset rows = lake.range(1000).withConcurrency(4);
-    assertThat(table.write(rows, options -> options.partitionBy("bucket(5,id)")).files()).isEqualTo(20);
+    assertThat(table.write(rows, options -> options.partitionBy("bucket(5,id)")).files())
+        .isEqualTo(20);
     assertThat(table.write(rows, options -> options.groupByPartition(true)).files()).isEqualTo(5);
-    assertThat(table.query("SELECT count(*), count(DISTINCT id) FROM t")).containsExactly("2000|1000");
+    assertThat(table.query("SELECT count(*), count(DISTINCT id) FROM t"))
+        .containsExactly("2000|1000");
   }
 
   @Test
   void aPoolSetsItsFunctionUpOnceForEachActor() {
     String made = folder.toString();
-    assertThat(lake.range(100_000).mapBatches(() -> {
-      Files.createTempFile(Path.of(made), "set-up", "");
-      Object unserializable = new Object();
-      return (batch, allocator) -> unserializable.hashCode() == 0 ? null : batch;
-    }, 3).count()).isEqualTo(100_000);
+    assertThat(
+            lake.range(100_000)
+                .mapBatches(
+                    () -> {
+                      Files.createTempFile(Path.of(made), "set-up", "");
+                      Object unserializable = new Object();
+                      return (batch, allocator) -> unserializable.hashCode() == 0 ? null : batch;
+                    },
+                    3)
+                .count())
+        .isEqualTo(100_000);
     assertThat(Tools.files(folder)).hasSize(3);
   }
 }

@@ -201,6 +201,10 @@ class SinkContractTest extends OnEmbeddedRay {
         options ->
             options.mode(SaveMode.OVERWRITE).schemaMode(SchemaMode.OVERWRITE).partitionBy("p"));
     assertThat(table.rows()).containsExactly("text|5");
+    table.write(
+        sql("SELECT 7 AS only"),
+        options -> options.mode(SaveMode.OVERWRITE).schemaMode(SchemaMode.OVERWRITE).partitionBy());
+    assertThat(table.read().take(9)).containsExactly(Map.of("only", 7));
   }
 
   @Test

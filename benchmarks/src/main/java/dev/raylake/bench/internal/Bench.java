@@ -201,8 +201,10 @@ public final class Bench {
   void peers(String source, long rows, List<String> flags, Peer... peers) {
     for (Peer peer : settings.peers ? peers : new Peer[0]) {
       try {
-        Optional<Meter.Reading> process = Meter.asProcess(peer.command(settings.local, source, settings.runs, flags), output());
-        JsonNode result = process.isEmpty()
+        Optional<Meter.Reading> process =
+            Meter.asProcess(peer.command(settings.local, source, settings.runs, flags), output());
+        JsonNode result =
+            process.isEmpty()
                 ? MissingNode.getInstance()
                 : new ObjectMapper()
                     .readTree(

@@ -121,8 +121,22 @@ final class LogCase {
   private void measureListing(VectorSchemaRoot row) {
     DeltaSnapshot lazy = table.snapshot().orElseThrow();
     String expected = Long.toString(files + lazy.version() - (files - 1) / FILES_PER_COMMIT);
-    List<String> command = List.of(bench.settings.self().get(0), "-Xmx256m", "--add-opens=java.base/java.nio=ALL-UNNAMED", "-cp", System.getProperty("java.class.path"), Listing.class.getName(), root.toString(), expected);
-    bench.report("list in a 256 MB heap", Meter.asProcess(command, bench.settings.local().resolve("listing")).stream().toList(), files, 0, Map.of());
+    List<String> command =
+        List.of(
+            bench.settings.self().get(0),
+            "-Xmx256m",
+            "--add-opens=java.base/java.nio=ALL-UNNAMED",
+            "-cp",
+            System.getProperty("java.class.path"),
+            Listing.class.getName(),
+            root.toString(),
+            expected);
+    bench.report(
+        "list in a 256 MB heap",
+        Meter.asProcess(command, bench.settings.local().resolve("listing")).stream().toList(),
+        files,
+        0,
+        Map.of());
     long before = heapInUse();
     List<DeltaSnapshot> eager = new ArrayList<>();
     Meter.Reading reading = Meter.inThisProcess(() -> eager.add(lazy.materialize("a", "b")));
@@ -131,9 +145,7 @@ final class LogCase {
         List.of(reading),
         0,
         0,
-        Map.of(
-            "bytesPerFile",
-            (double) (heapInUse() - before) / files));
+        Map.of("bytesPerFile", (double) (heapInUse() - before) / files));
     table.write(APPEND, row);
     time(true, "update", 5, lazy::update);
     time(true, "update when materialized", 5, eager.get(0)::update);
@@ -151,7 +163,9 @@ final class LogCase {
     public static void main(String[] tableAndCount) {
       LongAdder listed = new LongAdder();
       try (BufferAllocator allocator = new RootAllocator()) {
-        Cursors.drain(DeltaTable.at(tableAndCount[0]).snapshot().orElseThrow().files(allocator), batch -> listed.add(batch.getRowCount()));
+        Cursors.drain(
+            DeltaTable.at(tableAndCount[0]).snapshot().orElseThrow().files(allocator),
+            batch -> listed.add(batch.getRowCount()));
       }
       if (listed.sum() != Long.parseLong(tableAndCount[1])) {
         throw new RaylakeException("The listing has " + listed + " files.");

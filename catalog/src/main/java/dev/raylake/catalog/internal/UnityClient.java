@@ -88,7 +88,14 @@ public final class UnityClient implements Serializable {
   /** Returns empty if there is no such thing. */
   public Optional<JsonNode> get(String route) {
     HttpResponse<String> response = authorized(request("2.1", route));
-    return response.statusCode() == 404 ? Optional.empty() : Optional.of(body(response));
+    boolean parentMissing =
+        response
+            .body()
+            .matches(
+                "(?is).*((SCHEMA|CATALOG)_(DOES_NOT_EXIST|NOT_FOUND)|\"(schema|catalog) not found).*");
+    return response.statusCode() == 404 && !parentMissing
+        ? Optional.empty()
+        : Optional.of(body(response));
   }
 
   public JsonNode post(String apiVersion, String route, Map<String, ?> body) {

@@ -5,13 +5,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.raylake.api.CommitConflictException;
 import dev.raylake.api.InvalidInputException;
 import dev.raylake.api.RaylakeException;
+import dev.raylake.storage.internal.Secrets;
 import dev.raylake.storage.internal.Versions;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -32,7 +35,8 @@ import picocli.CommandLine.Option;
       DeleteCommand.class,
       OptimizeCommand.class,
       VacuumCommand.class,
-      ClusterCommand.class, SubmitCommand.class,
+      ClusterCommand.class,
+      SubmitCommand.class,
       BenchCommand.class
     })
 public final class Main {
@@ -57,6 +61,25 @@ public final class Main {
   @Option(names = "--version", versionHelp = true, description = "Show the version.")
   boolean version;
 
+  /** Remembers why a write failed, which a PrintWriter does not. */
+  private static final class StandardOutput extends FileOutputStream {
+    @Nullable String failure;
+
+    StandardOutput() {
+      super(FileDescriptor.out);
+    }
+
+    @Override
+    public void write(byte[] bytes, int offset, int length) throws IOException {
+      try {
+        super.write(bytes, offset, length);
+      } catch (IOException e) {
+        failure = String.valueOf(e.getMessage());
+        throw e;
+      }
+    }
+  }
+
   private Main() {}
 
   public static void main(String[] arguments) {
@@ -64,14 +87,19 @@ public final class Main {
       System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", "warn");
       System.setProperty("org.slf4j.simpleLogger.log.dev.raylake", "info");
     }
-    PrintWriter out =
-        new PrintWriter(
-            new BufferedWriter(
-                new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8)));
+    StandardOutput stdout = new StandardOutput();
+    PrintWriter out = new PrintWriter(new BufferedWriter(new OutputStreamWriter(stdout, UTF_8)));
     // Standard output is for results alone, whatever a library prints.
     System.setOut(System.err);
     Interrupts.sendTo(Thread.currentThread());
-    int status = run(out, new PrintWriter(new OutputStreamWriter(System.err, UTF_8), true), arguments);
+    int status =
+        run(out, new PrintWriter(new OutputStreamWriter(System.err, UTF_8), true), arguments);
+    // A reader that closes its pipe, as head does, has all that it wants.
+    if (stdout.failure != null && !stdout.failure.contains("pipe")) {
+      System.err.println(
+          "raylake: The command ran, but its output could not be written: " + stdout.failure);
+      status = Math.max(status, FAILED);
+    }
     System.exit(status != 0 && Interrupts.received() ? Interrupts.EXIT_STATUS : status);
   }
 
@@ -86,7 +114,17 @@ public final class Main {
             .setUsageHelpAutoWidth(false);
     command.setParameterExceptionHandler(
         (failure, ignored) -> {
-          err.println("raylake: " + failure.getMessage());
+          // The message quotes the arguments that it did not expect, and a value there may be a
+          // secret.
+          String message = String.valueOf(failure.getMessage());
+          for (String argument : arguments) {
+            int equals = argument.indexOf('=');
+            if (equals > 0 && Secrets.isSecret(argument.substring(0, equals))) {
+              message =
+                  message.replace(argument, argument.substring(0, equals + 1) + Secrets.HIDDEN);
+            }
+          }
+          err.println("raylake: " + Output.printable(message));
           CommandLine.UnmatchedArgumentException.printSuggestions(failure, err);
           err.println(
               "Run `"

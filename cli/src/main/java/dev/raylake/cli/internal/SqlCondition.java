@@ -3,6 +3,7 @@ package dev.raylake.cli.internal;
 import dev.raylake.api.Expr;
 import dev.raylake.api.InvalidInputException;
 import java.math.BigDecimal;
+import java.util.regex.Pattern;
 import net.sf.jsqlparser.JSQLParserException;
 import net.sf.jsqlparser.expression.BooleanValue;
 import net.sf.jsqlparser.expression.CastExpression;
@@ -26,17 +27,21 @@ import net.sf.jsqlparser.schema.Column;
 
 /** Turns the SQL of {@code --where} into an expression. What it does not know, it refuses. */
 final class SqlCondition {
+  private static final Pattern QUOTED = Pattern.compile("'[^']*'|\"[^\"]*\"|`[^`]*`");
+  private static final Pattern COMMENT = Pattern.compile("--|//|/\\*");
+
   private SqlCondition() {}
 
   static Expr parse(String sql) {
     if (sql.isBlank()) {
       throw new InvalidInputException(
           "The condition is empty. To take all rows, write --where true.");
+    } else if (COMMENT.matcher(QUOTED.matcher(sql).replaceAll(" ")).find()) {
+      throw new InvalidInputException(
+          "The condition has --, // or /*, which would hide the rest of it as a comment: " + sql);
     }
     try {
-      return convert(
-          CCJSqlParserUtil.parseCondExpression(
-              sql.replaceAll("(?<=^|[^'=<>!])==(?=(?:[^']*'[^']*')*[^']*$)", "="), false));
+      return convert(CCJSqlParserUtil.parseCondExpression(sql, false));
     } catch (JSQLParserException e) {
       throw new InvalidInputException(
           "Cannot parse the condition: "
@@ -60,7 +65,8 @@ final class SqlCondition {
     } else if (node instanceof IsNullExpression test) {
       return negateIf(
           test.isNot() || test.isUseNotNull(), convert(test.getLeftExpression()).isNull());
-    } else if (node instanceof IsBooleanExpression test) {
+    } else if (node instanceof IsBooleanExpression test
+        && test.getLeftExpression() instanceof Column) {
       Expr operand = convert(test.getLeftExpression());
       return negateIf(test.isNot(), operand.isNotNull().and(operand.eq(test.isTrue())));
     } else if (node instanceof Between range && !range.isUsingSymmetric()) {
@@ -95,6 +101,13 @@ final class SqlCondition {
   private static Expr compare(ComparisonOperator comparison) {
     Expr left = convert(comparison.getLeftExpression());
     Expr right = convert(comparison.getRightExpression());
+    if (comparison.getStringExpression().equals("=")
+        && left.op() == Expr.Op.LITERAL
+        && right.op() == Expr.Op.LITERAL
+        && left.value() instanceof BigDecimal a
+        && right.value() instanceof BigDecimal b) {
+      return Expr.lit(a.compareTo(b) == 0);
+    }
     return switch (comparison.getStringExpression()) {
       case "=" -> left.eq(right);
       case "<>", "!=" -> left.ne(right);
@@ -119,12 +132,24 @@ final class SqlCondition {
       return signed.getSign() == '-' ? number.negate() : number;
     } else if (node instanceof CastExpression cast
         && cast.getLeftExpression() instanceof StringValue text
-        && cast.getColDataType().toString().matches("(?i)date|time|timestamp(tz|_ntz)?")) {
+        && isOfType(text.getValue(), cast.getColDataType().toString())) {
       return literal(text);
+    } else if (node instanceof net.sf.jsqlparser.expression.DateTimeLiteralExpression typed
+        && isOfType(typed.getValue().replace("'", ""), typed.getType().name())) {
+      return typed.getValue().replace("'", "");
     } else if (node instanceof NullValue) {
       throw new InvalidInputException("A comparison with NULL is never true. Write IS NULL.");
     }
     throw unsupported(node);
+  }
+
+  /**
+   * Text compares with a time column as it stands, so a cast is fine only where it changes nothing.
+   */
+  private static boolean isOfType(String text, String type) {
+    return type.equalsIgnoreCase("date")
+        ? text.matches("\\d{4}-\\d\\d-\\d\\d")
+        : type.matches("(?i)time|timestamp(tz|_ntz)?");
   }
 
   private static InvalidInputException unsupported(Expression node) {

@@ -1,34 +1,51 @@
 package dev.raylake.cli.internal;
 
-import java.util.ArrayList;
-import java.util.concurrent.Callable;
-import dev.raylake.cluster.internal.ClusterState;
-import dev.raylake.cluster.internal.CodePackage;
-import picocli.CommandLine.Command;
-import java.io.File;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.raylake.api.InvalidInputException;
-import dev.raylake.cluster.internal.JobsClient;
-import java.util.List;
-import picocli.CommandLine.Mixin;
-import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import picocli.CommandLine.Option;
-import java.util.Optional;
-import picocli.CommandLine.Parameters;
+import dev.raylake.api.InvalidInputException;
+import dev.raylake.cluster.internal.ClusterState;
+import dev.raylake.cluster.internal.JobsClient;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.stream.Stream;
-
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
 import java.util.jar.JarFile;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
-@Command(name = "submit", sortOptions = false, description = {"Run your jar, or a raylake command, as a job on a Ray cluster.", "", "  raylake submit --jar app.jar -- ARGS", "  raylake submit -- write s3://raw/orders --to delta:s3://lake/orders", ""},
-    subcommands = {SubmitCommand.JobStatus.class, SubmitCommand.Logs.class, SubmitCommand.Stop.class})
+@Command(
+    name = "submit",
+    sortOptions = false,
+    description = {
+      "Run your jar, or a raylake command, as a job on a Ray cluster.",
+      "",
+      "  raylake submit --jar app.jar -- ARGS",
+      "  raylake submit -- write s3://raw/orders --to delta:s3://lake/orders",
+      ""
+    },
+    subcommands = {
+      SubmitCommand.JobStatus.class,
+      SubmitCommand.Logs.class,
+      SubmitCommand.Stop.class
+    })
 final class SubmitCommand implements Callable<Integer> {
-  @Option(names = "--jar", paramLabel = "FILE", description = "A jar of yours. Repeat it for libraries; Raylake's own are added.")
+  @Option(
+      names = "--jar",
+      paramLabel = "FILE",
+      description = "A jar of yours. Repeat it for libraries; Raylake's own are added.")
   private List<Path> jars = new ArrayList<>();
 
-  @Option(names = "--main", paramLabel = "CLASS", description = "Default: the Main-Class of the first jar.")
+  @Option(
+      names = "--main",
+      paramLabel = "CLASS",
+      description = "Default: the Main-Class of the first jar.")
   private @Nullable String mainClass;
 
   @Option(names = "--no-wait", description = "Print the job's id and return.")
@@ -42,13 +59,25 @@ final class SubmitCommand implements Callable<Integer> {
 
   /** The flag that says which cluster. */
   static final class Dashboard {
-    @Option(names = {"--dashboard", "--address"}, paramLabel = "URL", description = "The cluster's dashboard. Default: that of `raylake cluster start`.")
+    @Option(
+        names = {"--dashboard", "--address"},
+        paramLabel = "URL",
+        description = "The cluster's dashboard. Default: that of `raylake cluster start`.")
     private @Nullable String url;
 
     JobsClient client() {
-      Optional<ClusterState> local = ClusterCommand.cluster().status().filter(state -> url == null || url.equals(state.address()));
-      return new JobsClient(local.map(ClusterState::dashboard).or(() -> Optional.ofNullable(url))
-          .orElseThrow(() -> new InvalidInputException("No local cluster is running. Start one with `raylake cluster start`, or name one with --dashboard.")));
+      Optional<ClusterState> local =
+          ClusterCommand.cluster()
+              .status()
+              .filter(state -> url == null || url.equals(state.address()));
+      return new JobsClient(
+          local
+              .map(ClusterState::dashboard)
+              .or(() -> Optional.ofNullable(url))
+              .orElseThrow(
+                  () ->
+                      new InvalidInputException(
+                          "No local cluster is running. Start one with `raylake cluster start`, or name one with --dashboard.")));
     }
   }
 
@@ -58,16 +87,35 @@ final class SubmitCommand implements Callable<Integer> {
       throw new InvalidInputException("Give a --jar, or a raylake command after --.");
     }
     jars.forEach(SubmitCommand::manifestMain);
-    String main = mainClass != null ? mainClass : jars.isEmpty() ? Main.class.getName() : manifestMain(jars.get(0)).orElseThrow(() -> new InvalidInputException(jars.get(0) + " has no Main-Class. Give one with --main."));
-    List<Path> own = Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1)).filter(entry -> entry.endsWith(".jar")).map(Path::of).toList();
+    String main =
+        mainClass != null
+            ? mainClass
+            : jars.isEmpty()
+                ? Main.class.getName()
+                : manifestMain(jars.get(0))
+                    .orElseThrow(
+                        () ->
+                            new InvalidInputException(
+                                jars.get(0) + " has no Main-Class. Give one with --main."));
+    List<Path> own =
+        Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
+            .filter(entry -> entry.endsWith(".jar"))
+            .map(Path::of)
+            .toList();
     JobsClient client = dashboard.client();
-    String job = client.submit(new CodePackage(Stream.concat(jars.stream(), own.stream()).toList()), main, arguments, Path.of("").toAbsolutePath());
+    String job = client.submit(List.of(jars, own), main, arguments, Path.of("").toAbsolutePath());
     if (noWait) {
       output.print(Output.object().put("job", job), job);
       return 0;
     }
     try {
-      JobsClient.Status status = client.follow(job, text -> (output.json ? output.err() : output.out()).append(Output.printable(text.replace("\t", "    "))).flush());
+      JobsClient.Status status =
+          client.follow(
+              job,
+              text ->
+                  (output.json ? output.err() : output.out())
+                      .append(Output.printable(text.replace("\t", "    ")))
+                      .flush());
       if (output.json || !status.state().equals("SUCCEEDED")) {
         print(output, job, status);
       }
@@ -81,16 +129,30 @@ final class SubmitCommand implements Callable<Integer> {
 
   private static Optional<String> manifestMain(Path jar) {
     try (JarFile file = new JarFile(jar.toFile())) {
-      return Optional.ofNullable(file.getManifest()).map(manifest -> manifest.getMainAttributes().getValue("Main-Class"));
+      return Optional.ofNullable(file.getManifest())
+          .map(manifest -> manifest.getMainAttributes().getValue("Main-Class"));
     } catch (IOException e) {
-      throw new InvalidInputException(jar + (Files.exists(jar) ? " is not a jar." : " does not exist."), e);
+      throw new InvalidInputException(
+          jar + (Files.exists(jar) ? " is not a jar." : " does not exist."), e);
     }
   }
 
   private static void print(Output output, String job, JobsClient.Status status) {
-    ObjectNode json = Output.object().put("job", job).put("status", status.state()).put("message", status.message());
+    ObjectNode json =
+        Output.object()
+            .put("job", job)
+            .put("status", status.state())
+            .put("message", status.message());
     status.exitStatus().ifPresent(exit -> json.put("exitStatus", exit));
-    output.print(json, "Job " + job + ": " + status.state() + (status.exitStatus().isPresent() ? ", exit status " + status.exitStatus().getAsInt() : ". " + status.message()));
+    output.print(
+        json,
+        "Job "
+            + job
+            + ": "
+            + status.state()
+            + (status.exitStatus().isPresent()
+                ? ", exit status " + status.exitStatus().getAsInt()
+                : ". " + status.message()));
   }
 
   /** A command about one job. */
@@ -115,7 +177,9 @@ final class SubmitCommand implements Callable<Integer> {
     @Override
     public void run() {
       String logs = dashboard.client().logs(job);
-      output.print(Output.object().put("job", job).put("logs", logs), logs.replace("\t", "    ").stripTrailing());
+      output.print(
+          Output.object().put("job", job).put("logs", logs),
+          logs.replace("\t", "    ").stripTrailing());
     }
   }
 
@@ -124,7 +188,9 @@ final class SubmitCommand implements Callable<Integer> {
     @Override
     public void run() {
       boolean stopped = dashboard.client().stop(job);
-      output.print(Output.object().put("job", job).put("stopped", stopped), stopped ? "Job " + job + " is stopping." : "Job " + job + " had ended already.");
+      output.print(
+          Output.object().put("job", job).put("stopped", stopped),
+          stopped ? "Job " + job + " is stopping." : "Job " + job + " had ended already.");
     }
   }
 }

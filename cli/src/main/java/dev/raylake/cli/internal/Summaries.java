@@ -21,7 +21,8 @@ final class Summaries {
         .put("rowsUpdated", summary.rowsUpdated())
         .put("rowsDeleted", summary.rowsDeleted())
         .put("filesRemoved", summary.filesRemoved())
-        .put("taskRetries", summary.taskRetries()).put("credentialRefreshes", summary.credentialRefreshes());
+        .put("taskRetries", summary.taskRetries())
+        .put("credentialRefreshes", summary.credentialRefreshes());
     ObjectNode phases = json.putObject("phases");
     summary.phases().forEach((phase, time) -> phases.put(phase, time.toMillis() / 1000.0));
     return json.put("seconds", summary.duration().toMillis() / 1000.0)

@@ -40,10 +40,13 @@ final class WriteFlags {
           "The partition columns of a new table. Iceberg also takes transforms, as in 'day(ts),bucket(16,id)'.")
   private List<String> partitionBy = new ArrayList<>();
 
-  @Option(names = "--group-by-partition", description = "Shuffle first, so that each partition gets few, large files.")
+  @Option(
+      names = "--group-by-partition",
+      description = "Shuffle first, so that each partition gets few, large files.")
   private boolean groupByPartition;
 
-  @Option(names = "--key",
+  @Option(
+      names = "--key",
       paramLabel = "A,B",
       description = "With mode upsert: the columns that identify a row.")
   private List<String> keys = new ArrayList<>();
@@ -198,10 +201,13 @@ final class WriteFlags {
   private <B extends WriteOptions.Builder<B>> B forFiles(B builder) {
     Optional.ofNullable(compression).ifPresent(builder::compression);
     Optional.ofNullable(targetFileSize).ifPresent(size -> builder.targetFileSize(parseSize(size)));
+    if (!partitionBy.isEmpty()) {
+      builder.partitionBy(partitionBy.equals(List.of("")) ? List.of() : splitList(partitionBy));
+    }
     return builder
         .mode(mode)
-        .partitionBy(splitList(partitionBy))
-        .groupByPartition(groupByPartition).copyColumnChunks(!noCopy)
+        .groupByPartition(groupByPartition)
+        .copyColumnChunks(!noCopy)
         .truncateTimestamps(truncateTimestamps);
   }
 

@@ -1,31 +1,33 @@
 package dev.raylake.internal.plan;
 
-import dev.raylake.api.Actor;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
 import dev.raylake.BatchFunctionFactory;
-import org.apache.arrow.memory.BufferAllocator;
-import dev.raylake.files.internal.model.Column;
-import dev.raylake.files.internal.arrow.ColumnBlock;
+import dev.raylake.api.Actor;
 import dev.raylake.api.Cursor;
-import dev.raylake.files.internal.model.Cursors;
-import java.util.stream.IntStream;
 import dev.raylake.api.InvalidInputException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import org.apache.arrow.memory.RootAllocator;
-import java.util.stream.Stream;
 import dev.raylake.api.TaskContext;
+import dev.raylake.files.internal.arrow.ColumnBlock;
+import dev.raylake.files.internal.model.Column;
+import dev.raylake.files.internal.model.Cursors;
 import dev.raylake.internal.ray.TaskEntry;
 import dev.raylake.internal.ray.TaskRunner;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sends each batch to one of a pool of actors, which set their function up once.
  *
  * @param pool none until the step is started
  */
-public record ActorPoolStep(BatchFunctionFactory factory, int size, List<Actor<Queries.Rows, Queries.Rows[]>> pool) implements Step {
+public record ActorPoolStep(
+    BatchFunctionFactory factory, int size, List<Actor<Queries.Rows, Queries.Rows[]>> pool)
+    implements Step {
   @Override
   public Optional<List<Column>> columns(List<Column> input) {
     return Optional.empty();
@@ -33,16 +35,31 @@ public record ActorPoolStep(BatchFunctionFactory factory, int size, List<Actor<Q
 
   @Override
   public Step start(TaskRunner runner) {
-    return new ActorPoolStep(factory, size, IntStream.range(0, size).mapToObj(i -> runner.startActor(new Worker(factory))).toList());
+    return new ActorPoolStep(
+        factory,
+        size,
+        IntStream.range(0, size).mapToObj(i -> runner.startActor(new Worker(factory))).toList());
   }
 
   @Override
   public Cursor<ColumnBlock> apply(Cursor<ColumnBlock> blocks, TaskContext context) {
     AtomicInteger turn = new AtomicInteger(context.taskIndex());
-    return Cursors.flatMap(blocks, block -> Cursors.flatMap(block.read(), batch -> {
-      Queries.Rows[] results = pool.get(Math.floorMod(turn.getAndIncrement(), size)).call(new Queries.Rows(block.columns(), batch.compact()));
-      return Cursor.of(Stream.of(results).map(rows -> ColumnBlock.of(rows.columns(), rows.batch(), context.allocator())).toList());
-    }));
+    return Cursors.flatMap(
+        blocks,
+        block ->
+            Cursors.flatMap(
+                block.read(),
+                batch -> {
+                  Queries.Rows[] results =
+                      pool.get(Math.floorMod(turn.getAndIncrement(), size))
+                          .call(new Queries.Rows(block.columns(), batch.compact()));
+                  return Cursor.of(
+                      Stream.of(results)
+                          .map(
+                              rows ->
+                                  ColumnBlock.of(rows.columns(), rows.batch(), context.allocator()))
+                          .toList());
+                }));
   }
 
   private static final class Worker implements Actor<Queries.Rows, Queries.Rows[]> {
@@ -64,8 +81,13 @@ public record ActorPoolStep(BatchFunctionFactory factory, int size, List<Actor<Q
       }
       List<Queries.Rows> results = new ArrayList<>();
       try (BufferAllocator allocator = new RootAllocator()) {
-        Cursors.drain(step.apply(Cursor.of(List.of(ColumnBlock.of(rows.columns(), rows.batch(), allocator))), new TaskEntry.Context(0, 0, allocator)),
-            block -> Cursors.drain(block.read(), batch -> results.add(new Queries.Rows(block.columns(), batch))));
+        Cursors.drain(
+            step.apply(
+                Cursor.of(List.of(ColumnBlock.of(rows.columns(), rows.batch(), allocator))),
+                new TaskEntry.Context(0, 0, allocator)),
+            block ->
+                Cursors.drain(
+                    block.read(), batch -> results.add(new Queries.Rows(block.columns(), batch))));
       }
       return results.toArray(Queries.Rows[]::new);
     }

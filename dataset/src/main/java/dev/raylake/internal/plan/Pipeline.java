@@ -1,8 +1,7 @@
 package dev.raylake.internal.plan;
 
-import dev.raylake.api.RaylakeException;
-
 import dev.raylake.api.Cursor;
+import dev.raylake.api.RaylakeException;
 import dev.raylake.api.ReadTask;
 import dev.raylake.api.TaskContext;
 import dev.raylake.files.internal.arrow.ColumnBlock;
@@ -20,11 +19,11 @@ public record Pipeline(List<ReadTask> reads, List<Step> steps) implements Serial
         Cursors.map(
             Cursors.flatMap(Cursor.of(reads), (ReadTask read) -> read.read(context)),
             block -> {
-      if (Thread.currentThread().isInterrupted()) {
-        throw new RaylakeException("The task was cancelled.");
-      }
-      return ColumnBlock.of(block, context.allocator());
-    });
+              if (Thread.currentThread().isInterrupted()) {
+                throw new RaylakeException("The task was cancelled.");
+              }
+              return ColumnBlock.of(block, context.allocator());
+            });
     for (Step step : steps) {
       blocks = step.apply(blocks, context);
     }

@@ -1,12 +1,12 @@
 package dev.raylake.internal.plan;
 
-import dev.raylake.internal.ray.TaskRunner;
-
 import dev.raylake.api.Datasource;
 import dev.raylake.api.ReadTask;
 import dev.raylake.files.internal.arrow.ArrowTypes;
 import dev.raylake.files.internal.model.Column;
+import dev.raylake.files.internal.scan.TableScan;
 import dev.raylake.files.internal.scan.TableSource;
+import dev.raylake.internal.ray.TaskRunner;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -38,12 +38,22 @@ public record Plan(Datasource source, List<Step> steps, Optional<List<Column>> c
         columns.flatMap(step::columns));
   }
 
+  /** Returns the table whose present state the rows come from, if there is one. */
+  public Optional<TableScan> readAsNewest() {
+    return source instanceof Shuffle shuffle
+        ? shuffle.input().readAsNewest()
+        : source instanceof TableSource table ? table.readAsNewest() : Optional.empty();
+  }
+
   /** Returns the tasks, each with at least so many source rows where the source knows them. */
   public List<Pipeline> tasks(TaskRunner runner, long minRows) {
     List<Step> started = steps.stream().map(step -> step.start(runner)).toList();
     List<List<ReadTask>> groups = new ArrayList<>();
     long rowsInLast = minRows;
-    for (ReadTask read : source instanceof Shuffle shuffle ? shuffle.plan(runner) : source.plan(runner.parallelism())) {
+    for (ReadTask read :
+        source instanceof Shuffle shuffle
+            ? shuffle.plan(runner)
+            : source.plan(runner.parallelism())) {
       if (rowsInLast >= minRows) {
         groups.add(new ArrayList<>());
         rowsInLast = 0;

@@ -1,16 +1,16 @@
 package dev.raylake.internal.plan;
 
-import dev.raylake.files.internal.model.Column;
-import dev.raylake.files.internal.arrow.ColumnBlock;
 import dev.raylake.api.Cursor;
+import dev.raylake.api.InvalidInputException;
+import dev.raylake.api.TaskContext;
+import dev.raylake.files.internal.arrow.ColumnBlock;
+import dev.raylake.files.internal.model.Column;
 import dev.raylake.files.internal.model.Cursors;
 import dev.raylake.files.internal.model.DataType;
 import dev.raylake.files.internal.sort.ExternalSorter;
-import dev.raylake.api.InvalidInputException;
+import dev.raylake.files.internal.sort.RowKeys;
 import java.util.List;
 import java.util.Optional;
-import dev.raylake.files.internal.sort.RowKeys;
-import dev.raylake.api.TaskContext;
 
 /** Orders the rows of each task, ascending with nulls first, in bounded memory. */
 public record SortStep(Shuffle.ColumnKeys keys) implements Step {
@@ -23,13 +23,19 @@ public record SortStep(Shuffle.ColumnKeys keys) implements Step {
   @Override
   public Cursor<ColumnBlock> apply(Cursor<ColumnBlock> blocks, TaskContext context) {
     ExternalSorter sorter = new ExternalSorter(ExternalSorter.DEFAULT_MEMORY);
-    return Cursors.onClose(Cursors.flatMap(Cursor.of(List.of(sorter)), (ExternalSorter same) -> {
-      List<Column> columns = fill(sorter, blocks);
-      return Cursors.map(sorter.sorted(), batch -> ColumnBlock.of(columns, batch.withoutLast(), context.allocator()));
-    }), () -> {
-      sorter.close();
-      blocks.close();
-    });
+    return Cursors.onClose(
+        Cursors.flatMap(
+            Cursor.of(List.of(sorter)),
+            (ExternalSorter same) -> {
+              List<Column> columns = fill(sorter, blocks);
+              return Cursors.map(
+                  sorter.sorted(),
+                  batch -> ColumnBlock.of(columns, batch.withoutLast(), context.allocator()));
+            }),
+        () -> {
+          sorter.close();
+          blocks.close();
+        });
   }
 
   private List<Column> fill(ExternalSorter sorter, Cursor<ColumnBlock> blocks) {
@@ -38,11 +44,25 @@ public record SortStep(Shuffle.ColumnKeys keys) implements Step {
       if (block.rowCount() == 0) {
         continue;
       } else if (!columns.isEmpty() && !columns.equals(block.columns())) {
-        throw new InvalidInputException("Rows can be sorted only if they have one schema, and these have " + DataType.struct(columns) + " and " + DataType.struct(block.columns()) + ".");
+        throw new InvalidInputException(
+            "Rows can be sorted only if they have one schema, and these have "
+                + DataType.struct(columns)
+                + " and "
+                + DataType.struct(block.columns())
+                + ".");
       }
       List<Column> own = block.columns();
       columns = own;
-      Cursors.drain(block.read(), batch -> sorter.add(batch.with(RowKeys.encode(keys.indexes(own).stream().map(i -> new RowKeys.Part(batch.column(i), own.get(i).type())).toList(), batch.size()))));
+      Cursors.drain(
+          block.read(),
+          batch ->
+              sorter.add(
+                  batch.with(
+                      RowKeys.encode(
+                          keys.indexes(own).stream()
+                              .map(i -> new RowKeys.Part(batch.column(i), own.get(i).type()))
+                              .toList(),
+                          batch.size()))));
     }
     return columns;
   }

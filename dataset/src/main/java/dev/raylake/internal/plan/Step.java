@@ -1,8 +1,5 @@
 package dev.raylake.internal.plan;
 
-import dev.raylake.api.TaskContext;
-import dev.raylake.internal.ray.TaskRunner;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.raylake.BatchFunction;
@@ -10,11 +7,13 @@ import dev.raylake.api.Block;
 import dev.raylake.api.Cursor;
 import dev.raylake.api.Expr;
 import dev.raylake.api.InvalidInputException;
+import dev.raylake.api.TaskContext;
 import dev.raylake.files.internal.arrow.ColumnBlock;
 import dev.raylake.files.internal.filter.Filter;
 import dev.raylake.files.internal.model.Column;
 import dev.raylake.files.internal.model.Cursors;
 import dev.raylake.files.internal.schema.SchemaUnion;
+import dev.raylake.internal.ray.TaskRunner;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;

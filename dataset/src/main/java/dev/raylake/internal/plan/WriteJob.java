@@ -10,11 +10,9 @@ import dev.raylake.api.WriteContext;
 import dev.raylake.api.WriteResult;
 import dev.raylake.files.internal.arrow.ArrowTypes;
 import dev.raylake.internal.ray.RaySession;
-import dev.raylake.internal.ray.RemoteActor;
 import dev.raylake.internal.ray.TaskRunner;
 import dev.raylake.internal.ray.TaskSettings;
 import java.io.Serializable;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -28,13 +26,13 @@ import org.apache.arrow.vector.types.pojo.Schema;
 
 /** Takes one sink through the steps of its contract, on the driver. */
 public final class WriteJob<T extends Serializable> implements WriteContext, WriteResult<T> {
-  
+
   private final ProgressListener progress;
   private Plan plan;
   private final Datasink<T> sink;
   private final UUID uuid = UUID.randomUUID();
   private final TaskRunner runner;
-  
+
   private final SortedMap<Integer, WriteTask.Done<T>> done = new TreeMap<>();
   private List<Pipeline> tasks = List.of();
   private boolean skipped;
@@ -46,11 +44,12 @@ public final class WriteJob<T extends Serializable> implements WriteContext, Wri
       ProgressListener progress,
       Plan plan,
       Datasink<T> sink) {
-    
+
     this.progress = progress;
     this.plan = plan;
     this.sink = sink;
-    this.runner = new TaskRunner(session, settings.withDriverNode(sink.requiresDriverNode()), sink.name());
+    this.runner =
+        new TaskRunner(session, settings.withDriverNode(sink.requiresDriverNode()), sink.name());
   }
 
   public void run() {

@@ -1,7 +1,5 @@
 package dev.raylake.internal.ray;
 
-import java.util.Objects;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.raylake.api.InvalidInputException;
@@ -17,6 +15,8 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -25,7 +25,7 @@ final class ClusterSettings {
   static final String OPEN_NIO = "--add-opens=java.base/java.nio=ALL-UNNAMED";
 
   private static final Pattern ADDRESS = Pattern.compile("([^:/\\s]+):(\\d{1,5})");
-  private static final Pattern UPLOADED_CODE = Pattern.compile("\"working_dir\":\\s*\"([^\"]+)\"");
+  private static final Pattern UPLOAD = Pattern.compile("gcs://[\\w-]+\\.zip");
   private static final int CONNECT_MILLIS = 5000;
 
   private ClusterSettings() {}
@@ -39,13 +39,16 @@ final class ClusterSettings {
       settings.put("ray.node-ip", System.getProperty("ray.node-ip", own.getHostAddress()));
     }
     List<String> jvmOptions =
-        new ArrayList<>(List.of(OPEN_NIO, "-XX:+UseParallelGC", "-Xmn128m"));
-    // In a submitted job, Ray gives workers the uploaded jars.
-    Matcher uploaded = UPLOADED_CODE.matcher(Objects.toString(System.getenv("RAY_JOB_CONFIG_JSON_ENV_VAR"), ""));
-    if (uploaded.find()) {
-      settings.put("ray.job.runtime-env.jars.0", uploaded.group(1));
-    } else {
-      jvmOptions.addAll(List.of("-cp", classPath()));
+        new ArrayList<>(List.of(OPEN_NIO, "-XX:+UseParallelGC", "-Xmn128m", "-cp", classPath()));
+    List<String> uploads =
+        UPLOAD
+            .matcher(Objects.toString(System.getenv("RAY_JOB_CONFIG_JSON_ENV_VAR"), ""))
+            .results()
+            .map(MatchResult::group)
+            .distinct()
+            .toList();
+    for (int i = 0; i < uploads.size(); i++) {
+      settings.put("ray.job.runtime-env.jars." + i, uploads.get(i));
     }
     // The caller's own options come last, so that they win.
     for (int i = 0; System.getProperty("ray.job.jvm-options." + i) != null; i++) {
@@ -57,10 +60,20 @@ final class ClusterSettings {
     return settings;
   }
 
-  /** Workers load the driver's own jars, so the two cannot differ in version. */
+  /**
+   * Workers load the driver's own jars, so the two cannot differ in version. Each node unpacks a
+   * job's uploads for them beside where the driver has its own.
+   */
   private static String classPath() {
     return Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator, -1))
-        .map(entry -> Path.of(entry).toAbsolutePath().toString())
+        .map(
+            entry ->
+                Path.of(entry)
+                    .toAbsolutePath()
+                    .toString()
+                    .replaceFirst(
+                        "/runtime_resources/(working_dir|py_modules)_files/",
+                        "/runtime_resources/java_jars_files/"))
         .collect(joining(File.pathSeparator));
   }
 

@@ -1,15 +1,15 @@
 package dev.raylake.internal.ray;
 
 import dev.raylake.api.Actor;
-import java.util.HashMap;
+import io.ray.api.ObjectRef;
+import io.ray.api.Ray;
 import java.io.IOException;
+import java.io.Serializable;
+import java.io.UncheckedIOException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import io.ray.api.ObjectRef;
-import io.ray.api.Ray;
-import java.io.Serializable;
-import java.io.UncheckedIOException;
 
 /** An actor that keeps pieces of a shuffle in Ray's object store, for as long as it lives. */
 public final class ObjectShelf implements Actor<ObjectShelf.Request, byte[]> {

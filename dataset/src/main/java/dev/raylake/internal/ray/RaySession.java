@@ -1,15 +1,9 @@
 package dev.raylake.internal.ray;
 
-import java.util.Objects;
-
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import dev.raylake.storage.internal.RayVersion;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.raylake.api.InvalidInputException;
 import dev.raylake.api.RaylakeException;
 import dev.raylake.storage.internal.CacheFolder;
+import dev.raylake.storage.internal.RayVersion;
 import dev.raylake.storage.internal.Versions;
 import io.ray.api.ObjectRef;
 import io.ray.api.Ray;
@@ -22,8 +16,11 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.arrow.memory.RootAllocator;
 import org.jspecify.annotations.Nullable;
 
@@ -101,7 +98,9 @@ public final class RaySession implements AutoCloseable {
     io.ray.runtime.gcs.GcsClient client = new io.ray.runtime.gcs.GcsClient(address, "");
     try {
       String metadata = client.getInternalKV("cluster", "CLUSTER_METADATA");
-      Matcher version = Pattern.compile("\"ray_version\":\\s*\"([^\"]+)\"").matcher(Objects.toString(metadata, ""));
+      Matcher version =
+          Pattern.compile("\"ray_version\":\\s*\"([^\"]+)\"")
+              .matcher(Objects.toString(metadata, ""));
       if (version.find()) {
         RayVersion.require(version.group(1), address);
       }

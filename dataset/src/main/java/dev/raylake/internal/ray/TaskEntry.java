@@ -1,13 +1,12 @@
 package dev.raylake.internal.ray;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Map;
-import java.util.UUID;
-
 import dev.raylake.api.InvalidInputException;
 import dev.raylake.api.RemoteTask;
 import dev.raylake.api.TaskContext;
 import java.io.Serializable;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 
@@ -26,10 +25,12 @@ public final class TaskEntry {
 
   /** Interrupts an attempt of embedded Ray. Ray gives Java no way to cancel one on a cluster. */
   static void cancel(UUID attempt) {
-    RUNNING.computeIfPresent(attempt, (same, thread) -> {
-      thread.interrupt();
-      return thread;
-    });
+    RUNNING.computeIfPresent(
+        attempt,
+        (same, thread) -> {
+          thread.interrupt();
+          return thread;
+        });
   }
 
   public static byte[] run(byte[] payload) {
@@ -37,7 +38,7 @@ public final class TaskEntry {
         () -> {
           Call call = (Call) Payloads.read(payload);
           RUNNING.put(call.id, Thread.currentThread());
-      try (BufferAllocator allocator = new RootAllocator()) {
+          try (BufferAllocator allocator = new RootAllocator()) {
             Object result = call.task.run(new Context(call.index, call.attempt, allocator));
             if (allocator.getAllocatedMemory() > 0) {
               throw new InvalidInputException(
@@ -48,10 +49,10 @@ public final class TaskEntry {
                       + " bytes of Arrow memory allocated. Close every vector that a function or sink makes and does not return.");
             }
             return result;
-      } finally {
-        RUNNING.remove(call.id);
-        boolean unused = Thread.interrupted();
-      }
+          } finally {
+            RUNNING.remove(call.id);
+            boolean unused = Thread.interrupted();
+          }
         });
   }
 }

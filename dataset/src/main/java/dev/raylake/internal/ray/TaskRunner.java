@@ -1,29 +1,28 @@
 package dev.raylake.internal.ray;
 
-import dev.raylake.api.Actor;
-import java.util.ArrayList;
-import java.util.function.BiConsumer;
-import java.time.Instant;
-import java.util.concurrent.locks.LockSupport;
-import java.util.Set;
-import java.util.concurrent.TimeoutException;
-import java.util.UUID;
-
 import static java.util.Objects.requireNonNull;
 
+import dev.raylake.api.Actor;
 import dev.raylake.api.RaylakeException;
 import dev.raylake.api.RemoteTask;
 import io.ray.api.ObjectRef;
 import io.ray.api.Ray;
 import io.ray.api.exception.RayException;
 import java.io.Serializable;
+import java.time.Instant;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.UUID;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BiConsumer;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.slf4j.Logger;
@@ -66,7 +65,8 @@ public final class TaskRunner implements AutoCloseable {
   }
 
   /** Starts an actor that ends when this is closed. */
-  public <Q extends Serializable, A extends Serializable> Actor<Q, A> startActor(Actor<Q, A> actor) {
+  public <Q extends Serializable, A extends Serializable> Actor<Q, A> startActor(
+      Actor<Q, A> actor) {
     RemoteActor<Q, A> started = new RemoteActor<>(actor);
     actors.add(started);
     return started;
@@ -90,15 +90,30 @@ public final class TaskRunner implements AutoCloseable {
     int slots = slots();
     if (slots == 0 && !warned) {
       warned = true;
-      LOG.warn("{} waits for a node with {}. The cluster has none now.", name, new TreeMap<>(resources()));
+      LOG.warn(
+          "{} waits for a node with {}. The cluster has none now.",
+          name,
+          new TreeMap<>(resources()));
     }
-    return Math.max(1, settings.concurrency() > 0 ? Math.min(slots, settings.concurrency()) : slots);
+    return Math.max(
+        1, settings.concurrency() > 0 ? Math.min(slots, settings.concurrency()) : slots);
   }
 
   private int slots() {
     boolean embedded = session.isEmbedded();
-    Map<String, Double> needed = embedded ? Map.of("CPU", settings.resources().getOrDefault("CPU", 1.0)) : resources();
-    return Math.max(embedded ? 1 : 0, session.nodes().stream().mapToInt(node -> needed.entrySet().stream().mapToInt(need -> (int) (node.getOrDefault(need.getKey(), 0.0) / need.getValue())).min().orElse(0)).sum());
+    Map<String, Double> needed =
+        embedded ? Map.of("CPU", settings.resources().getOrDefault("CPU", 1.0)) : resources();
+    return Math.max(
+        embedded ? 1 : 0,
+        session.nodes().stream()
+            .mapToInt(
+                node ->
+                    needed.entrySet().stream()
+                        .mapToInt(
+                            need -> (int) (node.getOrDefault(need.getKey(), 0.0) / need.getValue()))
+                        .min()
+                        .orElse(0))
+            .sum());
   }
 
   private Map<String, Double> resources() {
@@ -120,11 +135,12 @@ public final class TaskRunner implements AutoCloseable {
     Deque<Integer> waiting = new ArrayDeque<>(indexes);
     Map<ObjectRef<byte[]>, Attempt> running = new HashMap<>();
     Map<Integer, Integer> deaths = new HashMap<>();
-    BiConsumer<Attempt, Exception> giveUp = (attempt, cause) -> {
-      requireAnotherAttempt(attempt.index, deaths.merge(attempt.index, 1, Integer::sum), cause);
-      observer.beforeRetry(attempt.index);
-      waiting.addFirst(attempt.index);
-    };
+    BiConsumer<Attempt, Exception> giveUp =
+        (attempt, cause) -> {
+          requireAnotherAttempt(attempt.index, deaths.merge(attempt.index, 1, Integer::sum), cause);
+          observer.beforeRetry(attempt.index);
+          waiting.addFirst(attempt.index);
+        };
     try {
       while (!waiting.isEmpty() || !running.isEmpty()) {
         // One more than fits tells an autoscaler that there is demand.
@@ -134,7 +150,8 @@ public final class TaskRunner implements AutoCloseable {
                 : parallelism() + (session.isEmbedded() || settings.concurrency() > 0 ? 0 : 1);
         while (!waiting.isEmpty() && running.size() < window) {
           int index = waiting.remove();
-          Attempt attempt = new Attempt(index, UUID.randomUUID(), Instant.now().plus(settings.timeout()));
+          Attempt attempt =
+              new Attempt(index, UUID.randomUUID(), Instant.now().plus(settings.timeout()));
           running.put(submit(tasks.apply(index), attempt), attempt);
         }
         for (ObjectRef<byte[]> done : await(running.keySet())) {
@@ -146,9 +163,14 @@ public final class TaskRunner implements AutoCloseable {
             giveUp.accept(attempt, e);
             continue;
           }
-          observer.finished(attempt.index, (R) Reply.open(reply, "Task " + attempt.index + " of " + name));
+          observer.finished(
+              attempt.index, (R) Reply.open(reply, "Task " + attempt.index + " of " + name));
         }
-        removeOverdue(running).forEach(attempt -> giveUp.accept(attempt, new TimeoutException("no answer in " + settings.timeout())));
+        removeOverdue(running)
+            .forEach(
+                attempt ->
+                    giveUp.accept(
+                        attempt, new TimeoutException("no answer in " + settings.timeout())));
         if (Thread.currentThread().isInterrupted()) {
           throw new RaylakeException(name + " was interrupted.");
         }
@@ -158,10 +180,13 @@ public final class TaskRunner implements AutoCloseable {
     }
   }
 
-  /** Embedded Ray swallows an interrupt that comes while it waits, so this does the waiting there. */
+  /**
+   * Embedded Ray swallows an interrupt that comes while it waits, so this does the waiting there.
+   */
   private List<ObjectRef<byte[]>> await(Set<ObjectRef<byte[]>> running) {
     boolean embedded = session.isEmbedded();
-    List<ObjectRef<byte[]>> done = Ray.wait(List.copyOf(running), 1, embedded ? 0 : POLL_MILLIS).getReady();
+    List<ObjectRef<byte[]>> done =
+        Ray.wait(List.copyOf(running), 1, embedded ? 0 : POLL_MILLIS).getReady();
     if (done.isEmpty() && embedded) {
       LockSupport.parkNanos(2_000_000);
     }
@@ -169,7 +194,10 @@ public final class TaskRunner implements AutoCloseable {
   }
 
   private static List<Attempt> removeOverdue(Map<ObjectRef<byte[]>, Attempt> running) {
-    List<Attempt> overdue = running.values().stream().filter(attempt -> attempt.deadline.isBefore(Instant.now())).toList();
+    List<Attempt> overdue =
+        running.values().stream()
+            .filter(attempt -> attempt.deadline.isBefore(Instant.now()))
+            .toList();
     running.values().removeAll(overdue);
     overdue.forEach(attempt -> TaskEntry.cancel(attempt.id));
     return overdue;
@@ -177,7 +205,10 @@ public final class TaskRunner implements AutoCloseable {
 
   private ObjectRef<byte[]> submit(RemoteTask<?> task, Attempt attempt) {
     int index = attempt.index;
-    byte[] payload = Payloads.write(new TaskEntry.Call(task, index, attempts.merge(index, 1, Integer::sum) - 1, attempt.id));
+    byte[] payload =
+        Payloads.write(
+            new TaskEntry.Call(
+                task, index, attempts.merge(index, 1, Integer::sum) - 1, attempt.id));
     return Ray.task(TaskEntry::run, payload)
         .setName(name + "[" + index + "]")
         .setResources(resources())

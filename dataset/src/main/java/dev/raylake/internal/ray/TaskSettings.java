@@ -1,8 +1,7 @@
 package dev.raylake.internal.ray;
 
-import java.time.Duration;
-
 import dev.raylake.api.InvalidInputException;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -12,16 +11,24 @@ import java.util.Map;
  * @param concurrency the most tasks at once, or 0 for as many as the cluster has room for
  * @param timeout after how long an attempt is given up for dead
  */
-public record TaskSettings(int concurrency, Map<String, Double> resources, int maxAttempts, Duration timeout, boolean onDriverNode) {
+public record TaskSettings(
+    int concurrency,
+    Map<String, Double> resources,
+    int maxAttempts,
+    Duration timeout,
+    boolean onDriverNode) {
   /** Without a CPU of its own for each task, Ray starts more JVMs than there are cores. */
-  public static final TaskSettings DEFAULT = new TaskSettings(0, Map.of("CPU", 1.0), 4, Duration.ofDays(36_500), false);
+  public static final TaskSettings DEFAULT =
+      new TaskSettings(0, Map.of("CPU", 1.0), 4, Duration.ofDays(36_500), false);
 
   public TaskSettings withConcurrency(int tasks) {
-    return new TaskSettings(positive("concurrency", tasks), resources, maxAttempts, timeout, onDriverNode);
+    return new TaskSettings(
+        positive("concurrency", tasks), resources, maxAttempts, timeout, onDriverNode);
   }
 
   public TaskSettings withMaxAttempts(int attempts) {
-    return new TaskSettings(concurrency, resources, positive("number of attempts", attempts), timeout, onDriverNode);
+    return new TaskSettings(
+        concurrency, resources, positive("number of attempts", attempts), timeout, onDriverNode);
   }
 
   public TaskSettings withTimeout(Duration limit) {
@@ -33,7 +40,12 @@ public record TaskSettings(int concurrency, Map<String, Double> resources, int m
 
   public TaskSettings withResource(String name, double amount) {
     if (!(amount > 0) || (amount > 1 && amount != Math.rint(amount))) {
-      throw new InvalidInputException("A task cannot ask for " + amount + " " + name + ". Ray takes a whole number, or a fraction of one.");
+      throw new InvalidInputException(
+          "A task cannot ask for "
+              + amount
+              + " "
+              + name
+              + ". Ray takes a whole number, or a fraction of one.");
     }
     Map<String, Double> all = new HashMap<>(resources);
     all.put(name, amount);

@@ -64,6 +64,11 @@ record DeltaConflicts(DeltaLog log, DeltaTarget tried, SnapshotImpl latest, Chan
   }
 
   private void checkCommits(boolean redefined) {
+    if (!log.commitsFrom(tried.version() + 1).containsKey(tried.version() + 1)) {
+      throw conflict(
+          latest.getVersion(),
+          "follows commits that are cleaned up, and that may have changed the same rows");
+    }
     Set<String> removed = changes.removedKeys();
     DeltaScan scan = DeltaScan.of(log, latest);
     LongStream.rangeClosed(tried.version() + 1, latest.getVersion())

@@ -1,6 +1,8 @@
 package dev.raylake.delta.internal;
 
+import dev.raylake.api.InvalidInputException;
 import dev.raylake.api.RaylakeException;
+import dev.raylake.api.SaveMode;
 import dev.raylake.catalog.Catalog;
 import dev.raylake.catalog.internal.CatalogEntry;
 import dev.raylake.delta.DeltaWriteOptions;
@@ -31,6 +33,17 @@ public record DeltaOpener(String table, Optional<Catalog> catalog, StorageSetup 
         entry(catalog.get(), Catalog.Access.WRITE, options.location().orElse(null));
     CatalogEntry.Opened opened = entry.open(setup);
     DeltaLog log = log(opened);
+    if (!opened.registered()
+        && options.mode() == SaveMode.APPEND
+        && options.writeId().isEmpty()
+        && log.latest().isPresent()) {
+      throw new InvalidInputException(
+          "The catalog has no table "
+              + table
+              + ", but there is a Delta table at "
+              + log.root()
+              + ", which may have these rows already. Register it by a write in mode ignore, or replace it in mode overwrite.");
+    }
     return new DeltaWrite(
         log, options, write, opened.registered() ? () -> {} : () -> register(entry, log));
   }

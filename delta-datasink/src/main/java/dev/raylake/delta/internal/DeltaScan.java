@@ -45,6 +45,12 @@ public record DeltaScan(
         metadata.getConfiguration().containsKey("delta.dataSkippingStringPrefixLength"));
   }
 
+  @Override
+  public String tableId() {
+    return log.root().toString();
+  }
+
+  @Override
   public long version() {
     return snapshot.getVersion();
   }
@@ -68,7 +74,7 @@ public record DeltaScan(
   public TableReader reader(List<Column> wanted) {
     boolean byId = "id".equalsIgnoreCase(properties().get(ColumnMapping.COLUMN_MAPPING_MODE_KEY));
     return new TableReader(
-        log.storage(), wanted, byId ? ColumnMatcher.byId(Map.of()) : ColumnMatcher.BY_NAME);
+        log.storage(), wanted, byId ? new ColumnMatcher.ById(Map.of()) : ColumnMatcher.BY_NAME);
   }
 
   /** Streams the remove actions that the table still remembers. */

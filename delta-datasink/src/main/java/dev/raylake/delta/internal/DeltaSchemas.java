@@ -43,7 +43,17 @@ final class DeltaSchemas {
       NAMES.put(kind, kind.name().toLowerCase(Locale.ROOT));
     }
     NAMES.putAll(
-        Map.of(Kind.INT8, "byte", Kind.INT16, "short", Kind.INT32, "integer", Kind.INT64, "long"));
+        Map.of(
+            Kind.NULL,
+            "void",
+            Kind.INT8,
+            "byte",
+            Kind.INT16,
+            "short",
+            Kind.INT32,
+            "integer",
+            Kind.INT64,
+            "long"));
   }
 
   private DeltaSchemas() {}

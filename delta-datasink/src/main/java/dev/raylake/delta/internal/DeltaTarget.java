@@ -139,7 +139,9 @@ final class DeltaTarget {
   private List<String> settlePartitioning() {
     List<String> existing = metadata().map(DeltaSchemas::partitionColumns).orElse(List.of());
     List<String> asked = options.partitionBy();
-    if (asked.isEmpty()
+    if (asked.isEmpty() && replacesSchema() && options.isPartitioningGiven()) {
+      return asked;
+    } else if (asked.isEmpty()
         || (asked.size() == existing.size()
             && IntStream.range(0, asked.size())
                 .allMatch(i -> asked.get(i).equalsIgnoreCase(existing.get(i))))) {
@@ -212,6 +214,14 @@ final class DeltaTarget {
     if (!same && snapshot.isPresent()) {
       DeltaFeatures.requireSchemaChangeable(
           log, properties, replacesSchema() && !clusteringColumns().isEmpty());
+    }
+    for (String reserved : List.of("_change_type", "_commit_version", "_commit_timestamp")) {
+      DeltaFeatures.refuseIf(
+          DeltaFeatures.isOn(properties, "delta.enableChangeDataFeed")
+              && Column.indexOf(schema, reserved) >= 0,
+          log,
+          "changeDataFeed",
+          "it reserves the column name " + reserved);
     }
     String json =
         same

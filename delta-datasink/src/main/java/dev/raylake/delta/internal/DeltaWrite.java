@@ -147,7 +147,10 @@ public final class DeltaWrite implements TableWrite {
     }
     for (int lost = 1; lost <= MAX_LOST_RACES; lost++) {
       committer.startVersion();
-      if (lands(new DeltaCommit(log, target, options, schema, changes))) {
+      // Once old commits are cleaned up, their names are free again, and no reader would look
+      // there.
+      if (log.commitsFrom(target.version() + 1).isEmpty()
+          && lands(new DeltaCommit(log, target, options, schema, changes))) {
         return new Outcome(true, OptionalLong.of(target.version() + 1));
       }
       Backoff.pause(Duration.ofMillis(5), lost, Duration.ofMillis(500));

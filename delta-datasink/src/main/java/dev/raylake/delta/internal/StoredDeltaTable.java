@@ -17,6 +17,9 @@ import dev.raylake.storage.internal.FileInfo;
 import io.delta.kernel.SnapshotBuilder;
 import io.delta.kernel.TableManager;
 import io.delta.kernel.internal.SnapshotImpl;
+import io.delta.kernel.internal.TableConfig;
+import io.delta.kernel.internal.actions.Metadata;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -120,8 +123,17 @@ public record StoredDeltaTable(DeltaLog log) implements StoredTable {
 
   @Override
   public VacuumSummary vacuum(VacuumOptions options) {
-    log.require();
-    Vacuum vacuum = new Vacuum(log.storage(), log.root(), options);
+    Metadata metadata = log.require().getMetadata();
+    Vacuum vacuum =
+        new Vacuum(
+            log.storage(),
+            log.root(),
+            options,
+            Duration.ofMillis(
+                log.kernel(() -> TableConfig.TOMBSTONE_RETENTION.fromMetadata(metadata))));
+    if (!metadata.getConfiguration().containsKey("delta.universalFormat.enabledFormats")) {
+      vacuum.refuseIfShared("metadata/.*\\.metadata\\.json", "an Iceberg");
+    }
     DeltaScan latest = scan(TableVersion.latest());
     DeltaFeatures.requireUnderstood(log, latest.snapshot().getProtocol());
     long cutoff = vacuum.cutoff().toEpochMilli();

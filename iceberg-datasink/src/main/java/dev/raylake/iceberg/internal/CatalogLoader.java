@@ -67,6 +67,8 @@ final class CatalogLoader {
     } else {
       // These catalogs read and write metadata files themselves, through the FileIO that they load.
       properties.putAll(setup.own());
+      Optional.ofNullable(properties.getOrDefault("glue.region", setup.own().get("s3.region")))
+          .ifPresent(region -> properties.putIfAbsent("client.region", region));
     }
     try {
       return CatalogUtil.buildIcebergCatalog(catalog.name(), properties, null);

@@ -69,9 +69,11 @@ public final class CatalogTable implements AutoCloseable {
     List<String> levels = List.of(name.split("\\.", -1));
     if (levels.size() < 2
         || levels.stream()
-            .anyMatch(level -> level.isBlank() || level.matches("(?s).*[/\\\\\\p{Cc}].*"))) {
+            .anyMatch(level -> level.isBlank() || level.matches("(?s).*[/#?\\\\\\p{Cc}].*"))) {
       throw new InvalidInputException(
-          "'" + name + "' is not an Iceberg table's name. Write NAMESPACE.NAME, without slashes.");
+          "'"
+              + name
+              + "' is not an Iceberg table's name. Write NAMESPACE.NAME, without slashes, # or ?.");
     }
     // The first level of a Unity Catalog name is a warehouse to its REST endpoint.
     boolean unity = "unity".equalsIgnoreCase(given.properties().get("type"));
@@ -85,7 +87,7 @@ public final class CatalogTable implements AutoCloseable {
                 given.name(), new UnityClient(given.properties()).icebergProperties(levels.get(0)))
             : given;
     this.id = TableIdentifier.of(levels.stream().skip(unity ? 1 : 0).toArray(String[]::new));
-    this.setup = setup.withDefaults(StorageOptions.among(given.properties()));
+    this.setup = setup.withDefaults(StorageOptions.inCatalogEntry(given.properties()));
     this.catalog = given.supplied().orElse(null);
   }
 
@@ -227,15 +229,16 @@ public final class CatalogTable implements AutoCloseable {
         || failure instanceof ServiceUnavailableException
         || (failure instanceof RESTException
             && (failure.getCause() instanceof IOException
-                || String.valueOf(failure.getMessage()).contains("code: 429")))
+                || String.valueOf(failure.getMessage()).matches("(?s).*code: (408|429|5\\d\\d).*")))
         || failure instanceof UncheckedSQLException;
   }
 
   RaylakeException translate(RuntimeException failure) {
     if (failure instanceof RaylakeException known) {
       return known;
-    } else if (failure instanceof UncheckedIOException io) {
-      return StorageErrors.cannot("use " + this, requireNonNull(io.getCause()));
+    } else if ((failure instanceof UncheckedIOException || failure instanceof NotFoundException)
+        && failure.getCause() instanceof IOException io) {
+      return StorageErrors.cannot("use " + this, io);
     }
     String reasons =
         Retry.causes(failure)

@@ -3,6 +3,7 @@ package dev.raylake.iceberg.internal;
 import static java.util.stream.Collectors.joining;
 
 import dev.raylake.files.internal.model.Column;
+import dev.raylake.files.internal.model.Kind;
 import dev.raylake.files.internal.write.DerivedColumn;
 import dev.raylake.files.internal.write.FileLayout;
 import dev.raylake.files.internal.write.HiveLayout;
@@ -71,7 +72,7 @@ record IcebergLayout(
     PartitionSpec bound =
         spec == null
             ? PartitionTerms.toSpec(terms, schema, iceberg)
-            : spec.toUnbound().bind(iceberg);
+            : spec.toUnbound().bind(iceberg, true);
     String path =
         provider.newDataLocation(bound, PartitionTerms.toPartition(bound, partition), fileName);
     return Location.parseVerbatim(
@@ -83,6 +84,11 @@ record IcebergLayout(
   /** Returns a file's path for a manifest. */
   String spell(Location file) {
     return root().contains(file) ? prefix + "/" + root().relativize(file) : file.toString();
+  }
+
+  @Override
+  public boolean stores(Column column) {
+    return column.kind() != Kind.NULL;
   }
 
   @Override

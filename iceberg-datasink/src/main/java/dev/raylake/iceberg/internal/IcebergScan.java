@@ -25,12 +25,23 @@ import org.apache.iceberg.types.TypeUtil;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of one snapshot, or with none of a table that has no snapshot yet. */
-record IcebergScan(CatalogTable source, Draft draft, @Nullable Snapshot snapshot, Schema schema)
+record IcebergScan(
+    CatalogTable source, Draft draft, @Nullable Snapshot snapshot, Schema schema, String branch)
     implements dev.raylake.files.internal.scan.TableScan {
 
   @Override
   public List<Column> columns() {
     return IcebergTypes.toColumns(schema);
+  }
+
+  @Override
+  public String tableId() {
+    return draft.current().uuid() + "/" + branch;
+  }
+
+  @Override
+  public long version() {
+    return snapshot == null ? -1 : snapshot.snapshotId();
   }
 
   @Override
@@ -82,7 +93,7 @@ record IcebergScan(CatalogTable source, Draft draft, @Nullable Snapshot snapshot
     if (mapping != null) {
       addIds(NameMappingParser.fromJson(mapping).asMappedFields(), List.of(), ids);
     }
-    return new TableReader(source.storage(), columns, ColumnMatcher.byId(ids));
+    return new TableReader(source.storage(), columns, new ColumnMatcher.ById(ids));
   }
 
   private static void addIds(

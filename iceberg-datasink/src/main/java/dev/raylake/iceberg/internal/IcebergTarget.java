@@ -22,6 +22,7 @@ import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.util.SnapshotUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -108,7 +109,9 @@ final class IcebergTarget {
     List<DerivedColumn> existing =
         exists() ? PartitionTerms.of(base.spec(), base.schema()) : List.of();
     List<DerivedColumn> asked = options.partitionBy().stream().map(PartitionTerms::parse).toList();
-    if (asked.isEmpty()
+    if (replacesSchema() && options.isPartitioningGiven()) {
+      return asked;
+    } else if (asked.isEmpty()
         || PartitionTerms.format(asked)
             .toString()
             .equalsIgnoreCase(PartitionTerms.format(existing).toString())) {
@@ -129,9 +132,9 @@ final class IcebergTarget {
 
   FilePlan plan() {
     IcebergDialect dialect =
-        exists()
-            ? new IcebergDialect(base.schema(), base.lastColumnId())
-            : new IcebergDialect(new Schema(), 0);
+        new IcebergDialect(
+            exists() && replacesSchema() ? base.schema() : new Schema(),
+            exists() ? base.lastColumnId() : 0);
     return new FilePlan(
         source.storage(),
         layout,
@@ -169,21 +172,64 @@ final class IcebergTarget {
         .map(
             real ->
                 new IcebergScan(
-                    source, new Draft(real, base, source.io(real)), head(), base.schema()));
+                    source,
+                    new Draft(real, base, source.io(real)),
+                    head(),
+                    base.schema(),
+                    options.branch()));
   }
 
   /** Refuses a schema or partitioning that Iceberg would not take. */
   void check(List<Column> columns) {
+    Schema schema = source.call(() -> IcebergTypes.toSchema(columns, keptSchema()));
     source.call(
         () ->
-            PartitionTerms.toSpec(
-                replacesSchema() ? partitioning : List.of(),
-                columns,
-                IcebergTypes.toSchema(columns, keptSchema())));
+            replacesSchema()
+                ? PartitionTerms.toSpec(partitioning, columns, schema)
+                : base.spec().toUnbound().bind(schema, true));
+    if (exists() && replacesSchema()) {
+      TypeUtil.indexById(base.schema().asStruct())
+          .forEach((id, old) -> requireRetypable(id, old.type(), schema.findType(id)));
+    }
+  }
+
+  /**
+   * A replaced column keeps its field id, through which old partition specs and branches still see
+   * it.
+   */
+  private void requireRetypable(
+      int id, org.apache.iceberg.types.Type old, org.apache.iceberg.types.@Nullable Type next) {
+    boolean compatible =
+        next == null
+            || (next.isPrimitiveType()
+                ? TypeUtil.isPromotionAllowed(old, next.asPrimitiveType())
+                : next.typeId() == old.typeId());
+    boolean inUse =
+        base.specs().stream()
+                .flatMap(spec -> spec.fields().stream())
+                .anyMatch(field -> field.sourceId() == id)
+            || base.sortOrders().stream()
+                .flatMap(order -> order.fields().stream())
+                .anyMatch(field -> field.sourceId() == id)
+            || base.refs().entrySet().stream()
+                .anyMatch(
+                    ref ->
+                        ref.getValue().isBranch() && !ref.getKey().equals(SnapshotRef.MAIN_BRANCH));
+    if (!compatible && inUse) {
+      throw new InvalidInputException(
+          "Column '"
+              + base.schema().findColumnName(id)
+              + "' cannot change from "
+              + old
+              + " to "
+              + next
+              + ": a partitioning, sort order or branch of the table relies on its type. Rename it, or write a new table.");
+    }
   }
 
   /** Starts a commit in which the table has these columns. Nothing is visible yet. */
   IcebergCommit begin(List<Column> columns) {
+    check(columns);
     Schema schema = IcebergTypes.toSchema(columns, keptSchema());
     if (operations == null) {
       source.createNamespace();

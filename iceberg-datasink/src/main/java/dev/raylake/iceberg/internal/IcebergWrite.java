@@ -12,6 +12,7 @@ import dev.raylake.iceberg.IcebergWriteOptions;
 import dev.raylake.storage.internal.Backoff;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.UUID;
@@ -21,6 +22,7 @@ import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.exceptions.AlreadyExistsException;
 import org.apache.iceberg.exceptions.BadRequestException;
 import org.apache.iceberg.exceptions.CommitFailedException;
+import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.apache.iceberg.exceptions.ForbiddenException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.exceptions.NotAuthorizedException;
@@ -219,26 +221,52 @@ public final class IcebergWrite implements TableWrite {
     }
     boolean doubtBefore = inDoubt;
     inDoubt = true;
-    boolean ours = true;
     try {
       commit.send();
-    } catch (CommitFailedException | AlreadyExistsException refused) {
-      // A client's own retry is refused in the same way when its first request has landed.
-      ours = isInTable(staged);
-    } catch (NotAuthorizedException
-        | ForbiddenException
-        | BadRequestException
-        | ValidationException
-        | NoSuchTableException refused) {
-      inDoubt = doubtBefore;
-      throw refused;
-    } catch (RuntimeException unanswered) {
-      if (!isInTable(staged)) {
-        throw unanswered;
+    } catch (RuntimeException failure) {
+      // Whatever the answer, it may be the one to a client's own retry of a request that has
+      // landed.
+      Optional<TableMetadata> now = source.load().map(TableOperations::current);
+      if (now.filter(table -> table.snapshot(staged.snapshotId()) != null).isEmpty()) {
+        return settle(
+            failure,
+            now.filter(table -> hasMovedOn(table, commit.base(), doubtBefore)).isPresent(),
+            doubtBefore);
       }
     }
     inDoubt = false;
-    return ours;
+    return true;
+  }
+
+  /** Returns false for a lost race, and throws for all else. */
+  private boolean settle(RuntimeException failure, boolean movedOn, boolean doubtBefore) {
+    if (failure instanceof CommitFailedException || failure instanceof AlreadyExistsException) {
+      if (!movedOn) {
+        // Something that is not visible yet is in the way, and it may be our own earlier request.
+        throw new CommitStateUnknownException(failure);
+      }
+      inDoubt = false;
+      return false;
+    } else if (failure instanceof NotAuthorizedException
+        || failure instanceof ForbiddenException
+        || failure instanceof BadRequestException
+        || failure instanceof ValidationException
+        || failure instanceof NoSuchTableException) {
+      inDoubt = doubtBefore;
+    }
+    throw failure;
+  }
+
+  /**
+   * Only a new head of the branch makes sure that a request that is still on its way cannot land.
+   */
+  private boolean hasMovedOn(
+      TableMetadata now, @Nullable TableMetadata base, boolean requestMayBeOnItsWay) {
+    return base == null
+        || !Objects.equals(now.ref(options.branch()), base.ref(options.branch()))
+        || (!requestMayBeOnItsWay
+            && (now.lastUpdatedMillis() != base.lastUpdatedMillis()
+                || !Objects.equals(now.metadataFileLocation(), base.metadataFileLocation())));
   }
 
   private boolean isInTable(Snapshot staged) {

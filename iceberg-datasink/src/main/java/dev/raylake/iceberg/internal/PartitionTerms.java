@@ -84,9 +84,20 @@ final class PartitionTerms {
   static List<DerivedColumn> of(PartitionSpec spec, Schema schema) {
     return spec.fields().stream()
         .map(
-            field ->
-                new DerivedColumn(
-                    path(schema, field.sourceId()), IcebergTransform.of(field.transform())))
+            field -> {
+              // A dropped field of format version 1 is always null, so any column serves if its own
+              // is gone.
+              int source =
+                  field.transform().isVoid() && schema.findField(field.sourceId()) == null
+                      ? schema.columns().stream()
+                          .filter(column -> column.type().isPrimitiveType())
+                          .mapToInt(column -> column.fieldId())
+                          .findFirst()
+                          .orElse(field.sourceId())
+                      : field.sourceId();
+              return new DerivedColumn(
+                  path(schema, source), IcebergTransform.of(field.transform()));
+            })
         .toList();
   }
 

@@ -62,7 +62,11 @@ public final class StorageFileIO implements FileIO, SupportsStorageCredentials {
     } catch (NoSuchFileException e) {
       throw new NotFoundException(e, "%s does not exist", path);
     } catch (IOException e) {
-      throw new UncheckedIOException(e);
+      // Storage has retried. After any other exception, Iceberg would read its metadata 20 times
+      // more.
+      throw path.endsWith(".metadata.json")
+          ? new NotFoundException(e, "Cannot reach %s", path)
+          : new UncheckedIOException(e);
     }
   }
 

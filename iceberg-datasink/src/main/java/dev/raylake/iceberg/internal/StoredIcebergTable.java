@@ -16,6 +16,7 @@ import dev.raylake.files.internal.scan.Description;
 import dev.raylake.storage.internal.Location;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -29,6 +30,8 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.ExpireSnapshots;
 import org.apache.iceberg.ManifestContent;
@@ -44,6 +47,7 @@ import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.util.SnapshotUtil;
 
 /** Reads and cleans an existing Iceberg table. It takes over {@code source}. */
 public record StoredIcebergTable(CatalogTable source) implements StoredTable {
@@ -98,7 +102,8 @@ public record StoredIcebergTable(CatalogTable source) implements StoredTable {
             || snapshot.schemaId() == null;
     Schema schema =
         present ? table.schema() : requireNonNull(table.schemasById().get(snapshot.schemaId()));
-    return new IcebergScan(source, draft, snapshot, schema);
+    return new IcebergScan(
+        source, draft, snapshot, schema, version.reference().orElse(SnapshotRef.MAIN_BRANCH));
   }
 
   private InvalidInputException missing(String what) {
@@ -142,8 +147,14 @@ public record StoredIcebergTable(CatalogTable source) implements StoredTable {
 
   @Override
   public VacuumSummary vacuum(VacuumOptions options) {
-    Location root = Location.parseVerbatim(open().current().location());
-    Vacuum vacuum = new Vacuum(source.storage(), root, options);
+    TableMetadata first = open().current();
+    Vacuum vacuum =
+        new Vacuum(
+            source.storage(),
+            Location.parseVerbatim(first.location()),
+            options,
+            Duration.ofMillis(first.propertyAsLong(TableProperties.MAX_SNAPSHOT_AGE_MS, 0)));
+    vacuum.refuseIfShared("_delta_log/.*", "a Delta");
     for (int attempt = 1; ; attempt++) {
       TableOperations real = source.require();
       TableMetadata before = real.current();
@@ -152,7 +163,7 @@ public record StoredIcebergTable(CatalogTable source) implements StoredTable {
         draft
             .table()
             .expireSnapshots()
-            .expireOlderThan(vacuum.cutoff().toEpochMilli() + 1)
+            .expireOlderThan(oldestNeeded(before, vacuum.cutoff().toEpochMilli()))
             .cleanupLevel(ExpireSnapshots.CleanupLevel.NONE)
             .commit();
         int expired = before.snapshots().size() - draft.current().snapshots().size();
@@ -175,6 +186,33 @@ public record StoredIcebergTable(CatalogTable source) implements StoredTable {
         throw source.translate(e);
       }
     }
+  }
+
+  /** A snapshot that is older than the cutoff is still needed if it was current then. */
+  private static long oldestNeeded(TableMetadata table, long cutoff) {
+    Stream<Snapshot> ofBranches =
+        table.refs().values().stream()
+            .filter(SnapshotRef::isBranch)
+            .map(ref -> table.snapshot(ref.snapshotId()))
+            .filter(head -> head.timestampMillis() > cutoff)
+            .flatMap(
+                head ->
+                    StreamSupport.stream(
+                            SnapshotUtil.ancestorsOf(head.snapshotId(), table::snapshot)
+                                .spliterator(),
+                            false)
+                        .filter(snapshot -> snapshot.timestampMillis() <= cutoff)
+                        .limit(1));
+    Optional<Snapshot> logged =
+        table.snapshotLog().stream()
+            .filter(entry -> entry.timestampMillis() <= cutoff)
+            .reduce((earlier, later) -> later)
+            .map(entry -> table.snapshot(entry.snapshotId()))
+            .filter(snapshot -> !snapshot.equals(table.currentSnapshot()));
+    return Stream.concat(ofBranches, logged.stream())
+        .mapToLong(Snapshot::timestampMillis)
+        .min()
+        .orElse(cutoff + 1);
   }
 
   /** Where a renamed or dropped table shares the folder, only files that were ours are removed. */

@@ -1,40 +1,70 @@
 package dev.raylake.cluster.internal;
 
+import dev.raylake.api.InvalidInputException;
 import java.io.BufferedOutputStream;
-import java.util.zip.Deflater;
-import java.security.DigestOutputStream;
-import java.nio.file.Files;
-import java.util.HexFormat;
 import java.io.IOException;
-import java.util.List;
-import java.util.Locale;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.DigestOutputStream;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
-import java.io.OutputStream;
-import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 
-/** Jars, zipped as the working directory of a job. The name depends on their contents alone. */
-public record CodePackage(List<Path> jars) {
+/** Jars, zipped for a job. The name depends on their contents alone. */
+record CodePackage(List<Path> jars) {
+  /** Ray's dashboard takes 100 MiB in one request. */
+  private static final long MAX_BYTES = 99L << 20;
+
+  /** Shares jars out, in order, among packages that Ray takes. */
+  static List<CodePackage> of(List<Path> jars) {
+    List<CodePackage> packages = new ArrayList<>();
+    long room = -1;
+    for (Path jar : jars) {
+      long size = jar.toFile().length();
+      if (size > MAX_BYTES) {
+        throw new InvalidInputException(
+            jar
+                + " has more than the 100 MiB that Ray takes. Leave Raylake and its libraries out of it; they are added.");
+      } else if (size > room) {
+        packages.add(new CodePackage(new ArrayList<>()));
+        room = MAX_BYTES;
+      }
+      packages.get(packages.size() - 1).jars.add(jar);
+      room -= size;
+    }
+    return packages;
+  }
 
   String name() throws IOException {
-    try (DigestOutputStream digest = new DigestOutputStream(OutputStream.nullOutputStream(), MessageDigest.getInstance("SHA-256"))) {
+    try (DigestOutputStream digest =
+        new DigestOutputStream(
+            OutputStream.nullOutputStream(), MessageDigest.getInstance("SHA-256"))) {
       for (Path jar : jars) {
         Files.copy(jar, digest);
       }
-      return "_ray_pkg_" + HexFormat.of().formatHex(digest.getMessageDigest().digest(), 0, 16) + ".zip";
+      return "_ray_pkg_"
+          + HexFormat.of().formatHex(digest.getMessageDigest().digest(), 0, 16)
+          + ".zip";
     } catch (NoSuchAlgorithmException e) {
       throw new IllegalStateException(e);
     }
   }
 
   void zipTo(Path zip) throws IOException {
-    try (ZipOutputStream out = new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(zip)))) {
+    try (ZipOutputStream out =
+        new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(zip)))) {
       out.setLevel(Deflater.NO_COMPRESSION);
       for (int i = 0; i < jars.size(); i++) {
         // Two libraries may have jars of one name.
-        out.putNextEntry(new ZipEntry(String.format(Locale.ROOT, "%03d-%s", i, jars.get(i).getFileName())));
+        out.putNextEntry(
+            new ZipEntry(String.format(Locale.ROOT, "%03d-%s", i, jars.get(i).getFileName())));
         Files.copy(jars.get(i), out);
       }
     }

@@ -1,33 +1,33 @@
 package dev.raylake.cluster.internal;
 
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.raylake.api.InvalidInputException;
+import dev.raylake.api.RaylakeException;
 import dev.raylake.storage.internal.Backoff;
-import java.util.function.Consumer;
-import java.time.Duration;
-import java.nio.file.Files;
+import dev.raylake.storage.internal.PercentEncoding;
+import dev.raylake.storage.internal.RayVersion;
+import dev.raylake.storage.internal.StorageErrors;
+import java.io.IOException;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.io.IOException;
-import dev.raylake.api.InvalidInputException;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.core.JsonProcessingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.util.OptionalInt;
-import java.nio.file.Path;
-import dev.raylake.storage.internal.PercentEncoding;
-import dev.raylake.storage.internal.RayVersion;
-import dev.raylake.api.RaylakeException;
-import dev.raylake.storage.internal.StorageErrors;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
-import java.net.URI;
-import static java.util.stream.Collectors.joining;
 
 /** Ray's Jobs API, which a cluster serves at its dashboard. */
 public final class JobsClient {
   private static final ObjectMapper JSON = new ObjectMapper();
-  private static final long MAX_UPLOAD = 500L << 20;
 
   /** A job as the cluster sees it. */
   public record Status(String state, String message, OptionalInt exitStatus) {
@@ -37,25 +37,52 @@ public final class JobsClient {
   }
 
   private final String dashboard;
-  private final HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(Duration.ofSeconds(10)).build();
+  private final HttpClient http =
+      HttpClient.newBuilder()
+          .version(HttpClient.Version.HTTP_1_1)
+          .connectTimeout(Duration.ofSeconds(10))
+          .build();
 
   public JobsClient(String dashboard) {
-    this.dashboard = (dashboard.contains("://") ? dashboard : "http://" + dashboard).replaceFirst("/+$", "");
+    this.dashboard =
+        (dashboard.contains("://") ? dashboard : "http://" + dashboard).replaceFirst("/+$", "");
     if (!this.dashboard.matches("https?://[\\w.:\\[\\]-]+(/[\\w./-]*)?")) {
-      throw new InvalidInputException("'" + dashboard + "' is not the address of a Ray dashboard, such as http://127.0.0.1:8265.");
+      throw new InvalidInputException(
+          "'"
+              + dashboard
+              + "' is not the address of a Ray dashboard, such as http://127.0.0.1:8265.");
     }
   }
 
   /**
    * Uploads the code, unless the cluster has it, and starts a main class. Returns the job's id.
    *
+   * @param jarSets jars that change together, and so are uploaded together
    * @param folder where the job runs if its node has that folder
    */
-  public String submit(CodePackage code, String mainClass, List<String> arguments, Path folder) {
+  public String submit(
+      List<List<Path>> jarSets, String mainClass, List<String> arguments, Path folder) {
     RayVersion.require(get("version").path("ray_version").asText(), dashboard);
-    String command = Stream.concat(Stream.of(mainClass), arguments.stream()).map(JobsClient::quote).collect(joining(" ",
-        "code=$PWD; cd " + quote(folder.toString()) + " 2>/dev/null; LC_ALL=C.UTF-8 RAY_BACKEND_LOG_LEVEL=error exec java --add-opens=java.base/java.nio=ALL-UNNAMED -cp \"$code/*\" ", ""));
-    return post("jobs/", Map.of("entrypoint", command, "runtime_env", Map.of("working_dir", "gcs://" + upload(code)))).path("submission_id").asText();
+    String command =
+        Stream.concat(Stream.of(mainClass), arguments.stream())
+            .map(JobsClient::quote)
+            .collect(
+                joining(
+                    " ",
+                    "code=$(printf %s: \"$PYTHONPATH\" | sed 's|::*|/*:|g; s|:$||'); cd "
+                        + quote(folder.toString())
+                        + " 2>/dev/null; LC_ALL=C.UTF-8 RAY_BACKEND_LOG_LEVEL=error exec java --add-opens=java.base/java.nio=ALL-UNNAMED -cp \"$code\" ",
+                    ""));
+    // Python modules are the one kind of package of which a job can have several.
+    List<String> packages =
+        jarSets.stream()
+            .flatMap(jars -> CodePackage.of(jars).stream())
+            .map(code -> "gcs://" + upload(code))
+            .toList();
+    return post(
+            "jobs/", Map.of("entrypoint", command, "runtime_env", Map.of("py_modules", packages)))
+        .path("submission_id")
+        .asText();
   }
 
   private static String quote(String word) {
@@ -69,9 +96,6 @@ public final class JobsClient {
         Path zip = Files.createTempFile("raylake-", ".zip");
         try {
           code.zipTo(zip);
-          if (Files.size(zip) > MAX_UPLOAD) {
-            throw new InvalidInputException("The job's jars have more than the 500 MiB that Ray takes.");
-          }
           check(send(request("packages/gcs/" + name).PUT(HttpRequest.BodyPublishers.ofFile(zip))));
         } finally {
           Files.delete(zip);
@@ -85,7 +109,12 @@ public final class JobsClient {
 
   public Status status(String job) {
     JsonNode info = get(route(job));
-    return new Status(info.path("status").asText(), info.path("message").asText().lines().findFirst().orElse(""), info.path("driver_exit_code").isInt() ? OptionalInt.of(info.get("driver_exit_code").asInt()) : OptionalInt.empty());
+    return new Status(
+        info.path("status").asText(),
+        info.path("message").asText().lines().findFirst().orElse(""),
+        info.path("driver_exit_code").isInt()
+            ? OptionalInt.of(info.get("driver_exit_code").asInt())
+            : OptionalInt.empty());
   }
 
   public String logs(String job) {
@@ -115,7 +144,8 @@ public final class JobsClient {
   }
 
   private HttpRequest.Builder request(String route) {
-    return HttpRequest.newBuilder(URI.create(dashboard + "/api/" + route)).timeout(Duration.ofMinutes(10));
+    return HttpRequest.newBuilder(URI.create(dashboard + "/api/" + route))
+        .timeout(Duration.ofMinutes(10));
   }
 
   private JsonNode get(String route) {
@@ -123,14 +153,24 @@ public final class JobsClient {
   }
 
   private JsonNode post(String route, Map<String, ?> body) {
-    return parse(check(send(request(route).header("Content-Type", "application/json").POST(HttpRequest.BodyPublishers.ofString(JSON.valueToTree(body).toString())))));
+    return parse(
+        check(
+            send(
+                request(route)
+                    .header("Content-Type", "application/json")
+                    .POST(
+                        HttpRequest.BodyPublishers.ofString(JSON.valueToTree(body).toString())))));
   }
 
   private HttpResponse<String> send(HttpRequest.Builder request) {
     try {
       return http.send(request.build(), HttpResponse.BodyHandlers.ofString());
     } catch (IOException e) {
-      throw new RaylakeException("No Ray dashboard answers at " + dashboard + ". Start one with `raylake cluster start`, or name another with --dashboard.", e);
+      throw new RaylakeException(
+          "No Ray dashboard answers at "
+              + dashboard
+              + ". Start one with `raylake cluster start`, or name another with --dashboard.",
+          e);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new RaylakeException("Interrupted while waiting for " + dashboard + ".", e);
@@ -141,8 +181,14 @@ public final class JobsClient {
     if (response.statusCode() / 100 == 2) {
       return response.body();
     }
-    String message = "Ray answered " + response.statusCode() + ": " + response.body().strip().lines().reduce((earlier, later) -> later).orElse("");
-    throw response.statusCode() == 404 ? new InvalidInputException(message) : new RaylakeException(message);
+    String message =
+        "Ray answered "
+            + response.statusCode()
+            + ": "
+            + response.body().strip().lines().reduce((earlier, later) -> later).orElse("");
+    throw response.statusCode() == 404
+        ? new InvalidInputException(message)
+        : new RaylakeException(message);
   }
 
   private JsonNode parse(String body) {

@@ -96,8 +96,21 @@ public final class LocalCluster {
     Path ray = installRay();
     // The paths of Ray's sockets must stay under 108 bytes, which rules out a deep folder.
     Path session = Files.createTempDirectory(Path.of("/tmp"), "ray");
-    ClusterState state = new ClusterState("127.0.0.1:" + port, "http://127.0.0.1:" + dashboardPort, session, List.of());
-    state = startNode(state, ray, shape.cpus, List.of("--head", "--port=" + port, "--dashboard-host=127.0.0.1", "--dashboard-port=" + dashboardPort, "--ray-client-server-port=" + Ports.anyFree(), "--temp-dir=" + session));
+    ClusterState state =
+        new ClusterState(
+            "127.0.0.1:" + port, "http://127.0.0.1:" + dashboardPort, session, List.of());
+    state =
+        startNode(
+            state,
+            ray,
+            shape.cpus,
+            List.of(
+                "--head",
+                "--port=" + port,
+                "--dashboard-host=127.0.0.1",
+                "--dashboard-port=" + dashboardPort,
+                "--ray-client-server-port=" + Ports.anyFree(),
+                "--temp-dir=" + session));
     for (int node = 1; node < shape.nodes; node++) {
       state = addNode(shape.cpus);
     }
@@ -106,17 +119,39 @@ public final class LocalCluster {
 
   /** Adds a node to the running cluster. */
   public ClusterState addNode(int cpus) throws IOException {
-    ClusterState state = status().orElseThrow(() -> new InvalidInputException("No cluster is running."));
+    ClusterState state =
+        status().orElseThrow(() -> new InvalidInputException("No cluster is running."));
     return startNode(state, installRay(), cpus, List.of("--address=" + state.address()));
   }
 
-  private ClusterState startNode(ClusterState before, Path ray, int cpus, List<String> role) throws IOException {
-    List<String> command = new ArrayList<>(List.of(ray.resolve("bin/python").toString(), "-c", RAY_ON_LOOPBACK, "start", "--block", "--node-ip-address=127.0.0.1", "--num-cpus=" + cpus,
-        "--object-store-memory=" + (512 << 20), "--min-worker-port=0", "--max-worker-port=0", "--dashboard-agent-listen-port=" + Ports.anyFree(), "--disable-usage-stats"));
+  private ClusterState startNode(ClusterState before, Path ray, int cpus, List<String> role)
+      throws IOException {
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                ray.resolve("bin/python").toString(),
+                "-c",
+                RAY_ON_LOOPBACK,
+                "start",
+                "--block",
+                "--node-ip-address=127.0.0.1",
+                "--num-cpus=" + cpus,
+                "--object-store-memory=" + (512 << 20),
+                "--min-worker-port=0",
+                "--max-worker-port=0",
+                "--dashboard-agent-listen-port=" + Ports.anyFree(),
+                "--disable-usage-stats"));
     command.addAll(role);
     Path log = folder.resolve("node-" + before.nodes().size() + ".log");
     Process process = launch(command, ray, log, before.nodes().isEmpty());
-    ClusterState state = new ClusterState(before.address(), before.dashboard(), before.sessionFolder(), Stream.concat(before.nodes().stream(), Stream.of(ClusterState.identify(process.toHandle()))).toList());
+    ClusterState state =
+        new ClusterState(
+            before.address(),
+            before.dashboard(),
+            before.sessionFolder(),
+            Stream.concat(
+                    before.nodes().stream(), Stream.of(ClusterState.identify(process.toHandle())))
+                .toList());
     state.write(stateFile);
     awaitStart(process, log);
     return state;

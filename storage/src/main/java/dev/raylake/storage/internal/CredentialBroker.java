@@ -1,9 +1,10 @@
 package dev.raylake.storage.internal;
 
+import dev.raylake.api.Actor;
+import dev.raylake.api.RaylakeException;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
-
-import dev.raylake.api.Actor;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,8 @@ public final class CredentialBroker implements Actor<UUID, Credentials> {
 
   private final Credentials.Vendor vendor;
   private int fetched;
+  private @Nullable RaylakeException failure;
+  private Instant failureHoldsUntil = Instant.MIN;
   private @Nullable Credentials latest;
 
   /** Gives a broker a home, such as a Ray actor, and returns the way to call it there. */
@@ -35,9 +38,23 @@ public final class CredentialBroker implements Actor<UUID, Credentials> {
     if (stale.equals(COUNT_ONLY)) {
       return Credentials.of(Map.of(), Optional.empty()).numbered(fetched, null);
     } else if (latest == null || latest.id().equals(stale) || latest.isDue()) {
-      latest = vendor.fetch().numbered(++fetched, null);
+      latest = fetch().numbered(++fetched, null);
       return latest.numbered(fetched, stale);
     }
     return latest;
+  }
+
+  /** While the catalog is down, the tasks that queue up here share one try. */
+  private Credentials fetch() {
+    if (failure != null && Instant.now().isBefore(failureHoldsUntil)) {
+      throw failure;
+    }
+    try {
+      return vendor.fetch();
+    } catch (RaylakeException e) {
+      failure = e;
+      failureHoldsUntil = Instant.now().plusSeconds(5);
+      throw e;
+    }
   }
 }

@@ -18,7 +18,12 @@ import org.jspecify.annotations.Nullable;
  * @param replaces the credentials whose holder caused these to be fetched
  */
 public record Credentials(
-    UUID id, Map<String, String> options, Instant renewAt, Instant expiry, int serial, @Nullable UUID replaces)
+    UUID id,
+    Map<String, String> options,
+    Instant renewAt,
+    Instant expiry,
+    int serial,
+    @Nullable UUID replaces)
     implements Serializable {
   private static final Duration LONGEST_MARGIN = Duration.ofMinutes(5);
 
@@ -42,7 +47,9 @@ public record Credentials(
         UUID.randomUUID(),
         options,
         Collections.max(List.of(renewAt, now.plusSeconds(1))),
-        expiry.orElse(Instant.MAX), 0, null);
+        expiry.orElse(Instant.MAX),
+        0,
+        null);
   }
 
   Credentials numbered(int number, @Nullable UUID stale) {

@@ -8,7 +8,14 @@ public final class RayVersion {
 
   public static void require(String ofCluster, String address) {
     if (!ofCluster.equals(Versions.RAY)) {
-      throw new InvalidInputException("The cluster at " + address + " runs Ray " + ofCluster + ", and Raylake needs " + Versions.RAY + ". `raylake cluster start` runs that version.");
+      throw new InvalidInputException(
+          "The cluster at "
+              + address
+              + " runs Ray "
+              + ofCluster
+              + ", and Raylake needs "
+              + Versions.RAY
+              + ". `raylake cluster start` runs that version.");
     }
   }
 }

@@ -21,7 +21,11 @@ public final class Secrets {
   }
 
   public static String hide(String text, Map<String, String> settings) {
-    String hidden = IN_URL.matcher(text).replaceAll(HIDDEN);
+    String hidden =
+        IN_URL
+            .matcher(text)
+            .replaceAll(HIDDEN)
+            .replaceAll("(://[^:/@\\s]*:)[^@/\\s]+@", "$1" + HIDDEN + "@");
     for (Map.Entry<String, String> setting : settings.entrySet()) {
       if (isSecret(setting.getKey()) && setting.getValue().length() > 3) {
         hidden = hidden.replace(setting.getValue(), HIDDEN);

@@ -119,19 +119,43 @@ public final class StorageOptions {
     return normalize(options);
   }
 
-  public static boolean hasCredentials(Map<String, String> options) {
-    return options.keySet().stream().anyMatch(IDENTITY::contains);
+  /**
+   * Like {@link #among} for what a user wrote, so with all spellings, and a warning for a wrong
+   * one.
+   */
+  public static Map<String, String> inCatalogEntry(Map<String, String> properties) {
+    Map<String, String> options = new HashMap<>(properties);
+    options
+        .keySet()
+        .removeIf(
+            key ->
+                !key.matches(
+                    "(?i)(s3\\.|adls\\.|gcs\\.|azure[._]|aws_|google_|client\\.(region|access|secret|session)).*"));
+    return normalize(options);
+  }
+
+  /** Returns whether a catalog's options have credentials that the caller's do not override. */
+  public static boolean suppliesCredentials(Map<String, String> vended, Map<String, String> own) {
+    return !cloudsWithCredentials(own).containsAll(cloudsWithCredentials(vended));
+  }
+
+  /** A flag that is off, or an id without its secret, says nothing of who the caller is. */
+  private static Set<String> cloudsWithCredentials(Map<String, String> options) {
+    return options.entrySet().stream()
+        .filter(
+            option ->
+                IDENTITY.contains(option.getKey())
+                    && !option.getValue().matches("(?i)false|")
+                    && !option.getKey().matches("azure\\..*-id"))
+        .map(option -> cloud(option.getKey()))
+        .collect(toSet());
   }
 
   /**
    * The first options win. Credentials win as a set: a key and another's token would be neither.
    */
   public static Map<String, String> merge(Map<String, String> winning, Map<String, String> others) {
-    Set<String> clouds =
-        winning.keySet().stream()
-            .filter(IDENTITY::contains)
-            .map(StorageOptions::cloud)
-            .collect(toSet());
+    Set<String> clouds = cloudsWithCredentials(winning);
     Map<String, String> merged = new HashMap<>(others);
     merged.keySet().removeIf(name -> IDENTITY.contains(name) && clouds.contains(cloud(name)));
     merged.putAll(winning);

@@ -52,7 +52,8 @@ public record StorageSetup(
 
   /** Returns storage that starts with a catalog's credentials, and renews them from the vendor. */
   public Storage storage(Credentials first, Credentials.@Nullable Vendor vendor) {
-    boolean renews = vendor != null && refresh && StorageOptions.hasCredentials(first.options());
+    boolean renews =
+        vendor != null && refresh && StorageOptions.suppliesCredentials(first.options(), own);
     return new AnyStorage(
         new CloudStorage(
             new CloudAccess(

@@ -1,12 +1,11 @@
 package dev.raylake.storage.internal.cloud;
 
-import dev.raylake.storage.internal.CredentialBroker;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.raylake.api.Actor;
 import dev.raylake.api.InvalidInputException;
 import dev.raylake.api.RaylakeException;
+import dev.raylake.storage.internal.CredentialBroker;
 import dev.raylake.storage.internal.Credentials;
 import dev.raylake.storage.internal.Location;
 import dev.raylake.storage.internal.Retry;

@@ -1,16 +1,14 @@
 package dev.raylake.files.internal.change;
 
-import dev.raylake.files.internal.write.PartitionKeys;
-import dev.raylake.api.RaylakeException;
-import dev.raylake.files.internal.write.SharedFolderProbe;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import dev.raylake.api.Block;
+import dev.raylake.api.CommitConflictException;
 import dev.raylake.api.Datasink;
 import dev.raylake.api.Expr;
 import dev.raylake.api.InvalidInputException;
+import dev.raylake.api.RaylakeException;
 import dev.raylake.api.TaskContext;
 import dev.raylake.api.WriteContext;
 import dev.raylake.api.WriteResult;
@@ -18,11 +16,14 @@ import dev.raylake.api.WriteSummary;
 import dev.raylake.files.internal.arrow.ArrowTypes;
 import dev.raylake.files.internal.arrow.ColumnBlock;
 import dev.raylake.files.internal.model.Column;
+import dev.raylake.files.internal.scan.TableScan;
 import dev.raylake.files.internal.schema.SchemaRules;
 import dev.raylake.files.internal.schema.SchemaUnion;
 import dev.raylake.files.internal.write.DataWriter;
 import dev.raylake.files.internal.write.FileNames;
 import dev.raylake.files.internal.write.FilePlan;
+import dev.raylake.files.internal.write.PartitionKeys;
+import dev.raylake.files.internal.write.SharedFolderProbe;
 import dev.raylake.files.internal.write.Sweeper;
 import dev.raylake.files.internal.write.TableWrite;
 import dev.raylake.files.internal.write.TaskFiles;
@@ -54,6 +55,7 @@ public final class FileDatasink implements Datasink<TaskFiles> {
   private transient @Nullable TableWrite table;
   private transient @Nullable WriteSummary summary;
   private transient int retries;
+  private transient @Nullable TableScan source;
 
   public FileDatasink(String name, Intent intent, Function<WriteContext, TableWrite> opener) {
     this.name = name;
@@ -65,6 +67,28 @@ public final class FileDatasink implements Datasink<TaskFiles> {
   @Override
   public String name() {
     return name;
+  }
+
+  /**
+   * Names the table state that the rows come from. Replacing a later state with them would lose
+   * rows.
+   */
+  public void derivesFrom(TableScan scan) {
+    source = scan;
+  }
+
+  private void requireSourceCurrent(TableScan target) {
+    if (source != null
+        && intent.operation().changesExistingRows()
+        && source.tableId().equals(target.tableId())
+        && source.version() != target.version()) {
+      throw new CommitConflictException(
+          "The rows were read from version "
+              + source.version()
+              + " of the table that they would replace, and it is at version "
+              + target.version()
+              + " now. Nothing was written; read it again.");
+    }
   }
 
   /** Returns the summary of the write, which must have succeeded. */
@@ -93,6 +117,9 @@ public final class FileDatasink implements Datasink<TaskFiles> {
                 SchemaUnion.of(
                     List.of(), context.schema().map(ArrowTypes::toColumns).orElse(List.of())));
     opened.requireAllowed(intent.operation());
+    if (source != null) {
+      opened.scan().ifPresent(this::requireSourceCurrent);
+    }
     List<Column> schema = first.resolve(first.incoming());
     if (!schema.isEmpty()) {
       opened.check(schema);
@@ -156,7 +183,14 @@ public final class FileDatasink implements Datasink<TaskFiles> {
         throw new RaylakeException(name + " was interrupted. Nothing was committed.");
       }
       TableWrite.Outcome outcome = opened.commit(planned.changes());
-      summary = Summary.of(outcome, files, planned, retries, plan.storage().credentialRefreshes(), clock.end("commit"));
+      summary =
+          Summary.of(
+              outcome,
+              files,
+              planned,
+              retries,
+              plan.storage().credentialRefreshes(),
+              clock.end("commit"));
       if (retries > 0 || (!outcome.committed() && !added.isEmpty())) {
         sweeper().removeAllBut(outcome.committed() ? added : List.of());
       }

@@ -17,14 +17,18 @@ public record Summary(
     long files,
     long bytes,
     long filesRemoved,
-    OptionalLong version, int taskRetries, int credentialRefreshes,
+    OptionalLong version,
+    int taskRetries,
+    int credentialRefreshes,
     Map<String, Duration> phases)
     implements WriteSummary {
 
   public static Summary of(
       TableWrite.Outcome outcome,
       List<WrittenFile> written,
-      Intent.Planned planned, int taskRetries, int credentialRefreshes,
+      Intent.Planned planned,
+      int taskRetries,
+      int credentialRefreshes,
       Map<String, Duration> phases) {
     if (!outcome.committed()) {
       return unchanged(outcome.version(), phases);
@@ -39,7 +43,9 @@ public record Summary(
         added.stream().mapToLong(WrittenFile::size).sum(),
         planned.filesRemoved(),
         outcome.version(),
-        taskRetries, credentialRefreshes, phases);
+        taskRetries,
+        credentialRefreshes,
+        phases);
   }
 
   public static Summary unchanged(OptionalLong version, Map<String, Duration> phases) {

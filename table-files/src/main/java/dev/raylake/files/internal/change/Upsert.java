@@ -59,6 +59,10 @@ record Upsert(List<String> namedKeys) implements Intent {
       } else if (!incoming.isEmpty()) {
         Column.require(incoming, key.name(), "In the data, key column");
       }
+      table
+          .scan()
+          .ifPresent(
+              scan -> Column.require(scan.columns(), key.name(), "In the table, key column"));
     }
   }
 

@@ -2,6 +2,7 @@ package dev.raylake.files.internal.change;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.raylake.api.InvalidInputException;
 import dev.raylake.api.VacuumOptions;
 import dev.raylake.api.VacuumSummary;
 import dev.raylake.files.internal.read.InParallel;
@@ -12,7 +13,9 @@ import dev.raylake.storage.internal.StorageErrors;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -42,11 +45,16 @@ public final class Vacuum {
   /**
    * Lists the folder. Read the table afterwards, so that a commit in between protects its files.
    */
-  public Vacuum(Storage storage, Location root, VacuumOptions options) {
+  public Vacuum(Storage storage, Location root, VacuumOptions options, Duration tablesRetention) {
     this.storage = storage;
     this.root = root;
     this.options = options;
-    this.cutoff = Instant.now().minus(options.retention());
+    this.cutoff =
+        Instant.now()
+            .minus(
+                options.force()
+                    ? options.retention()
+                    : Collections.max(List.of(options.retention(), tablesRetention)));
     try {
       this.all = storage.listTree(root, file -> true);
     } catch (IOException e) {
@@ -56,6 +64,16 @@ public final class Vacuum {
 
   public Instant cutoff() {
     return cutoff;
+  }
+
+  /**
+   * Refuses a folder that also has the metadata of the other format, whose files would look unused.
+   */
+  public void refuseIfShared(String metadataPattern, String format) {
+    if (all.stream().anyMatch(file -> root.relativize(file.location()).matches(metadataPattern))) {
+      throw new InvalidInputException(
+          "Will not vacuum " + root + ": it also holds " + format + " table.");
+    }
   }
 
   public List<FileInfo> listed() {

@@ -15,7 +15,9 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.channels.Channels;
 import java.nio.file.NoSuchFileException;
+import java.util.Base64;
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Objects;
@@ -23,9 +25,12 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.ipc.ReadChannel;
+import org.apache.arrow.vector.types.pojo.Schema;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.KeyValue;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.Util;
 
@@ -52,6 +57,25 @@ public final class ParquetFile implements AutoCloseable {
             && footer.key_value_metadata.stream()
                 .anyMatch(entry -> entry.key.startsWith("org.apache.spark."));
     this.fields = new SchemaParser(footer.schema, int96IsInstant || fromSpark).parse();
+  }
+
+  /** Returns the Arrow schema that the writer left, if it left one that can be read. */
+  public Optional<Schema> arrowSchema() {
+    try {
+      for (KeyValue entry :
+          Objects.requireNonNullElse(footer.key_value_metadata, List.<KeyValue>of())) {
+        if (entry.key.equals("ARROW:schema")) {
+          return Optional.of(
+              org.apache.arrow.vector.ipc.message.MessageSerializer.deserializeSchema(
+                  new ReadChannel(
+                      Channels.newChannel(
+                          new ByteArrayInputStream(Base64.getDecoder().decode(entry.value))))));
+        }
+      }
+      return Optional.empty();
+    } catch (IOException | RuntimeException e) {
+      return Optional.empty();
+    }
   }
 
   /** Opens a source file. */

@@ -13,6 +13,7 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.function.ToLongFunction;
 import java.util.function.UnaryOperator;
+import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.DateType;
 import org.apache.parquet.format.DecimalType;
 import org.apache.parquet.format.IntType;
@@ -80,7 +81,10 @@ record StoredLeaf(
         element.isSetLogicalType() && element.logicalType.isSet()
             ? element.logicalType
             : fromLegacy(element);
-    if (logical.isSetUNKNOWN()) {
+    if (element.converted_type == ConvertedType.INTERVAL) {
+      throw new MalformedParquetException(
+          "column '" + path + "' is an interval, which Raylake does not support");
+    } else if (logical.isSetUNKNOWN()) {
       return leaf.as(leaf.type, stored -> Values.allNull(leaf.type, stored.size()));
     } else if (logical.isSetDECIMAL()) {
       return leaf.asDecimal(logical.getDECIMAL());

@@ -25,6 +25,8 @@ import java.util.OptionalLong;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
 
 /** Parquet files as a source. Their footers are read once, when it is made. */
@@ -60,6 +62,7 @@ public final class ParquetSource implements Datasource {
   private static Footer readFooter(
       Storage storage, SourceFiles.Found found, HivePartitions partitions) {
     try (ParquetFile file = ParquetFile.open(storage, found.file().location())) {
+      file.arrowSchema().ifPresent(schema -> refuseDurations(schema.getFields(), file.location()));
       SourceFile source =
           new SourceFile(file.location(), file.size(), partitions.of(found, file.columns()));
       List<Column> columns =
@@ -74,6 +77,21 @@ public final class ParquetSource implements Datasource {
               .filter(i -> file.rowCount(i) > 0)
               .mapToObj(i -> new Piece(source, i, file.rowCount(i), file.byteSize(i)))
               .toList());
+    }
+  }
+
+  /** Parquet stores a duration as a bare number, which would lose its unit. */
+  private static void refuseDurations(List<Field> fields, Location file) {
+    for (Field field : fields) {
+      if (field.getType() instanceof ArrowType.Duration) {
+        throw new InvalidInputException(
+            "Cannot read "
+                + file
+                + ": column '"
+                + field.getName()
+                + "' is a duration, which Raylake does not support.");
+      }
+      refuseDurations(field.getChildren(), file);
     }
   }
 

@@ -9,8 +9,10 @@ import dev.raylake.storage.internal.Storage;
 import dev.raylake.storage.internal.StorageErrors;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
@@ -19,9 +21,22 @@ import java.util.stream.IntStream;
 /** Finds the files that a path, folder or glob stands for. */
 public final class SourceFiles {
   /** A file, with the folder below which folder names may hold its partition values. */
-  public record Found(FileInfo file, Location base) {}
+  public record Found(FileInfo file, Location base) {
+    /**
+     * A path that ends in partition folders, as a shell makes of {@code data/*}, keeps their
+     * values.
+     */
+    public Found {
+      while (base.name().indexOf('=') > 0) {
+        base = base.parent();
+      }
+    }
+  }
 
   private static final Pattern WILDCARD = Pattern.compile("[*?\\[{]");
+
+  private static final Pattern TABLE_METADATA =
+      Pattern.compile("(|.*/)(_delta_log/.*|metadata/[^/]*\\.metadata\\.json)", Pattern.DOTALL);
 
   private SourceFiles() {}
 
@@ -57,14 +72,24 @@ public final class SourceFiles {
   private static List<Found> glob(Storage storage, Location glob, Location base)
       throws IOException {
     Pattern pattern = toRegex(base.relativize(glob));
+    Set<String> tables = new HashSet<>();
     List<Found> found =
         storage
             .listTree(
                 base,
-                file -> !isHidden(base, file) && pattern.matcher(base.relativize(file)).matches())
+                file -> {
+                  tableOf(base, file).ifPresent(tables::add);
+                  return !isHidden(base, file) && pattern.matcher(base.relativize(file)).matches();
+                })
             .stream()
             .map(file -> new Found(file, base))
             .toList();
+    for (String table : tables) {
+      if (found.stream()
+          .anyMatch(match -> base.relativize(match.file.location()).startsWith(table))) {
+        throw notPlain(base.resolve(table));
+      }
+    }
     if (found.isEmpty()) {
       throw new InvalidInputException("No file matches " + glob + ".");
     }
@@ -109,20 +134,28 @@ public final class SourceFiles {
       return storage.listTree(
           folder,
           file -> {
-            String relative = "/" + folder.relativize(file);
-            boolean delta = relative.contains("/_delta_log/");
-            if (delta || (relative.contains("/metadata/") && relative.endsWith(".metadata.json"))) {
-              throw new InvalidInputException(
-                  folder
-                      + " holds "
-                      + (delta ? "a Delta" : "an Iceberg")
-                      + " table, not plain files. Name it as a table.");
-            }
+            tableOf(folder, file)
+                .ifPresent(
+                    table -> {
+                      throw notPlain(folder.resolve(table));
+                    });
             return !isHidden(folder, file);
           });
     } catch (IOException e) {
       throw StorageErrors.cannot("list " + folder, e);
     }
+  }
+
+  /** Returns the relative folder of the table whose metadata a file is, if it is any. */
+  private static Optional<String> tableOf(Location base, Location file) {
+    return Optional.of(TABLE_METADATA.matcher(base.relativize(file)))
+        .filter(Matcher::matches)
+        .map(path -> path.group(1));
+  }
+
+  private static InvalidInputException notPlain(Location folder) {
+    return new InvalidInputException(
+        folder + " holds a Delta or Iceberg table, not plain files. Name it as a table.");
   }
 
   /** Names such as _SUCCESS and .crc are not data. A partition folder may start as it likes. */

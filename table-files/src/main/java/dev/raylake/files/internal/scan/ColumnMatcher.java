@@ -23,15 +23,13 @@ public interface ColumnMatcher extends Serializable {
    */
   int match(List<String> path, Column field, List<Column> columns);
 
-  /** Matches by field id. A field without one takes the id of its path, and else is refused. */
-  static ColumnMatcher byId(Map<List<String>, Integer> idsOfPaths) {
-    return (path, field, columns) -> {
-      if (field.id() == Column.NO_ID && idsOfPaths.isEmpty()) {
-        throw new InvalidInputException(
-            "its column '"
-                + String.join(".", path)
-                + "' has no field id, and the table has no name mapping.");
-      }
+  /** Refuses a file whose columns cannot be told. */
+  default void check(List<Column> fileColumns) {}
+
+  /** Matches by field id. A field without one takes the id of its path. */
+  record ById(Map<List<String>, Integer> idsOfPaths) implements ColumnMatcher {
+    @Override
+    public int match(List<String> path, Column field, List<Column> columns) {
       int id =
           field.id() != Column.NO_ID
               ? field.id()
@@ -40,6 +38,15 @@ public interface ColumnMatcher extends Serializable {
           .filter(i -> columns.get(i).id() == id)
           .findFirst()
           .orElse(-1);
-    };
+    }
+
+    @Override
+    public void check(List<Column> fileColumns) {
+      if (idsOfPaths.isEmpty()
+          && fileColumns.stream().allMatch(column -> column.id() == Column.NO_ID)) {
+        throw new InvalidInputException(
+            "its columns have no field ids, and the table has no name mapping.");
+      }
+    }
   }
 }

@@ -123,6 +123,7 @@ public record TableReader(Storage storage, List<Column> columns, ColumnMatcher m
 
   private ColumnBlock project(ColumnBlock stored, TableFile file, List<Column> wanted) {
     try {
+      matcher.check(stored.columns());
       List<Column> named = rename(List.of(), stored.columns(), wanted);
       List<Integer> kept =
           IntStream.range(0, named.size())

@@ -8,6 +8,12 @@ import java.util.List;
 public interface TableScan {
   List<Column> columns();
 
+  /** Returns what tells the table, and for Iceberg the branch, from all others. */
+  String tableId();
+
+  /** Returns the Delta version or Iceberg snapshot id; -1 if there is none. */
+  long version();
+
   /** Streams the live files. The caller closes the cursor. */
   Cursor<ListedFile> files();
 

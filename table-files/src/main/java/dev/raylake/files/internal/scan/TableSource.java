@@ -6,6 +6,7 @@ import dev.raylake.api.Datasource;
 import dev.raylake.api.Expr;
 import dev.raylake.api.InvalidInputException;
 import dev.raylake.api.ReadTask;
+import dev.raylake.api.TableVersion;
 import dev.raylake.api.TaskContext;
 import dev.raylake.files.internal.arrow.ArrowTypes;
 import dev.raylake.files.internal.filter.Filter;
@@ -13,6 +14,7 @@ import dev.raylake.files.internal.model.Column;
 import dev.raylake.files.internal.model.Cursors;
 import dev.raylake.files.internal.model.Kind;
 import dev.raylake.files.internal.read.Packing;
+import dev.raylake.files.internal.schema.SchemaUnion;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,14 +33,23 @@ public final class TableSource implements Datasource {
   private final TableScan scan;
   private final List<Filter> filters;
 
-  public TableSource(TableScan scan) {
-    this(scan, List.of());
+  private final boolean asNewest;
+
+  public TableSource(TableScan scan, TableVersion version) {
+    this(scan, List.of(), version.number().isEmpty() && version.time().isEmpty());
+    var unused = SchemaUnion.of(List.of(), scan.columns());
     requireReadable(scan.columns(), "");
   }
 
-  private TableSource(TableScan scan, List<Filter> filters) {
+  private TableSource(TableScan scan, List<Filter> filters, boolean asNewest) {
     this.scan = scan;
     this.filters = filters;
+    this.asNewest = asNewest;
+  }
+
+  /** Returns the scan if it was meant as the table's present state, not as one of its past. */
+  public Optional<TableScan> readAsNewest() {
+    return asNewest ? Optional.of(scan) : Optional.empty();
   }
 
   /** Refuses a schema with a column whose values Raylake cannot carry. */
@@ -60,7 +71,8 @@ public final class TableSource implements Datasource {
   public TableSource skippingAllBut(Expr condition) {
     return new TableSource(
         scan,
-        Stream.concat(filters.stream(), Stream.of(new Filter(condition, scan.columns()))).toList());
+        Stream.concat(filters.stream(), Stream.of(new Filter(condition, scan.columns()))).toList(),
+        asNewest);
   }
 
   /** Returns the number of the table's rows, if its metadata gives that exactly. */

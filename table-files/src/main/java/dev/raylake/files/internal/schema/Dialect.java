@@ -28,9 +28,11 @@ public interface Dialect extends Serializable {
     } else if (type.kind().isTimestamp() || type.kind() == Kind.TIME) {
       return DataType.of(type.kind());
     }
-    // A value that needs the digits beyond 38 is refused when it is cast.
-    return type.kind() == Kind.DECIMAL
-        ? DataType.decimal(Math.min(38, type.precision()), Math.min(38, type.scale()))
-        : type;
+    if (type.kind() != Kind.DECIMAL || type.precision() <= 38) {
+      return type;
+    }
+    // Both sides of the point keep some digits. A value that needs more is refused when it is cast.
+    return DataType.decimal(
+        38, Math.max(38 - (type.precision() - type.scale()), Math.min(18, type.scale())));
   }
 }

@@ -23,7 +23,7 @@ public record SchemaRules(List<Column> existing, SchemaMode mode, Dialect dialec
       return dialect.identify(
           incoming.stream().map(column -> added(column, column.name(), false)).toList());
     }
-    return dialect.identify(merge(existing, incoming, ""));
+    return dialect.identify(merge(SchemaUnion.of(List.of(), existing), incoming, ""));
   }
 
   private List<Column> merge(List<Column> table, List<Column> incoming, String parent) {

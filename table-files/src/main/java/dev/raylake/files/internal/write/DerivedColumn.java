@@ -17,9 +17,18 @@ import java.util.List;
  */
 public record DerivedColumn(List<String> path, Transform transform) implements Serializable {
 
+  /** A user's dotted name is a column's own if there is such a column, and else a path. */
+  private List<String> names(List<Column> schema) {
+    boolean dotted =
+        path.size() == 1
+            && Column.indexOf(schema, path.get(0)) < 0
+            && !(transform instanceof HiveLayout.Value);
+    return dotted ? List.of(path.get(0).split("\\.", -1)) : path;
+  }
+
   public Column source(List<Column> schema) {
     Column column = Column.of("", DataType.struct(schema));
-    for (String name : path) {
+    for (String name : names(schema)) {
       column =
           column.type().child(Column.require(column.type().children(), name, "Partition column"));
     }
@@ -41,7 +50,7 @@ public record DerivedColumn(List<String> path, Transform transform) implements S
   public Values compute(List<Column> schema, Batch batch) {
     DataType type = DataType.struct(schema);
     Values values = new NestedValues(batch.size(), null, null, batch.columns());
-    for (String name : path) {
+    for (String name : names(schema)) {
       int index = Column.indexOf(type.children(), name);
       type = type.child(index).type();
       values = ((NestedValues) values).children().get(index);

@@ -33,7 +33,12 @@ public record FilePlan(
 
   /** How files are encoded. */
   public record Settings(
-      Compression compression, long targetFileSize, boolean copyChunks, boolean truncateTimes, boolean groupByPartition) implements Serializable {
+      Compression compression,
+      long targetFileSize,
+      boolean copyChunks,
+      boolean truncateTimes,
+      boolean groupByPartition)
+      implements Serializable {
     /** Takes the caller's options first, and else the table's settings. */
     public static Settings of(
         WriteOptions options, Supplier<Compression> compression, LongSupplier targetFileSize) {
@@ -41,7 +46,8 @@ public record FilePlan(
           options.compression().orElseGet(compression),
           options.targetFileSize().orElseGet(targetFileSize),
           options.copyColumnChunks(),
-          options.truncateTimestamps(), options.groupByPartition());
+          options.truncateTimestamps(),
+          options.groupByPartition());
     }
 
     /** Reads a table's codec property. */

@@ -80,7 +80,8 @@ public record HiveLayout(
 
   @Override
   public boolean stores(Column column) {
-    return storesPartitions || partitionBy.stream().noneMatch(column.name()::equalsIgnoreCase);
+    return !(logged && column.kind() == Kind.NULL)
+        && (storesPartitions || partitionBy.stream().noneMatch(column.name()::equalsIgnoreCase));
   }
 
   @Override

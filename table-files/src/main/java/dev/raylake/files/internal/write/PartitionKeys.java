@@ -1,17 +1,17 @@
 package dev.raylake.files.internal.write;
 
-import dev.raylake.files.internal.model.Batch;
 import dev.raylake.api.Block;
-import dev.raylake.files.internal.schema.Cast;
-import dev.raylake.files.internal.model.Column;
-import dev.raylake.files.internal.arrow.ColumnBlock;
 import dev.raylake.api.Cursor;
-import dev.raylake.files.internal.model.Cursors;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.raylake.files.internal.schema.SchemaUnion;
 import dev.raylake.api.TaskContext;
 import dev.raylake.api.WriteContext;
+import dev.raylake.files.internal.arrow.ColumnBlock;
+import dev.raylake.files.internal.model.Batch;
+import dev.raylake.files.internal.model.Column;
+import dev.raylake.files.internal.model.Cursors;
+import dev.raylake.files.internal.schema.Cast;
+import dev.raylake.files.internal.schema.SchemaUnion;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /** Gives the partition values of rows, as the files' writer will compute them. */
 public record PartitionKeys(FilePlan plan) implements WriteContext.KeyFunction {
@@ -21,10 +21,20 @@ public record PartitionKeys(FilePlan plan) implements WriteContext.KeyFunction {
     List<Column> schema = plan.resolve(SchemaUnion.of(plan.incoming(), block.columns()));
     Cast cast = new Cast(block.columns(), schema, plan.settings().truncateTimes());
     List<DerivedColumn> fields = plan.partitioning();
-    return new ColumnBlock(IntStream.range(0, fields.size()).mapToObj(i -> Column.of("key" + i, fields.get(i).type(schema))).toList(), block.rowCount(), context.allocator()) {
+    return new ColumnBlock(
+        IntStream.range(0, fields.size())
+            .mapToObj(i -> Column.of("key" + i, fields.get(i).type(schema)))
+            .toList(),
+        block.rowCount(),
+        context.allocator()) {
       @Override
       public Cursor<Batch> read(List<Integer> indexes) {
-        return Cursors.map(cast.read(block), batch -> new Batch(batch.size(), indexes.stream().map(i -> fields.get(i).compute(schema, batch)).toList()));
+        return Cursors.map(
+            cast.read(block),
+            batch ->
+                new Batch(
+                    batch.size(),
+                    indexes.stream().map(i -> fields.get(i).compute(schema, batch)).toList()));
       }
     };
   }

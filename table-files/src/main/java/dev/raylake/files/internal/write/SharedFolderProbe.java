@@ -1,24 +1,31 @@
 package dev.raylake.files.internal.write;
 
-import java.io.File;
-import java.nio.file.Files;
-import java.io.IOException;
 import dev.raylake.api.InvalidInputException;
 import dev.raylake.storage.internal.Location;
-import org.slf4j.LoggerFactory;
-import java.nio.file.Path;
-import java.io.Serializable;
 import dev.raylake.storage.internal.StorageErrors;
-import java.util.stream.Stream;
+import java.io.File;
+import java.io.IOException;
+import java.io.Serializable;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.UUID;
+import java.util.stream.Stream;
+import org.slf4j.LoggerFactory;
 
-/** A file that the driver leaves where a table is, so that a task can tell if it sees the same disk. */
+/**
+ * A file that the driver leaves where a table is, so that a task can tell if it sees the same disk.
+ */
 public record SharedFolderProbe(Location root, String file) implements Serializable {
 
   public static SharedFolderProbe place(Location root, UUID write) {
-    Location folder = Stream.iterate(root, Location::parent).filter(each -> Files.isDirectory(Path.of(each.path()))).findFirst().orElseThrow();
+    Location folder =
+        Stream.iterate(root, Location::parent)
+            .filter(each -> Files.isDirectory(Path.of(each.path())))
+            .findFirst()
+            .orElseThrow();
     try {
-      return new SharedFolderProbe(root, Files.createFile(Path.of(folder.path(), ".raylake-probe-" + write)).toString());
+      return new SharedFolderProbe(
+          root, Files.createFile(Path.of(folder.path(), ".raylake-probe-" + write)).toString());
     } catch (IOException e) {
       throw StorageErrors.cannot("write to " + folder, e);
     }
@@ -26,7 +33,10 @@ public record SharedFolderProbe(Location root, String file) implements Serializa
 
   public void requireSeen() {
     if (!Files.exists(Path.of(file))) {
-      throw new InvalidInputException("A node of the cluster does not see " + root + " as the driver does. Use an object store, or a folder that all nodes mount.");
+      throw new InvalidInputException(
+          "A node of the cluster does not see "
+              + root
+              + " as the driver does. Use an object store, or a folder that all nodes mount.");
     }
   }
 
