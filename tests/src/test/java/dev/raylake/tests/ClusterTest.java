@@ -233,8 +233,12 @@ class ClusterTest {
         .as("each node has one CPU")
         .containsExactly("100000|2");
 
-    JsonNode failing = Oracle.JSON.readTree(CommandLineTest.run(command, "--json").out());
-    assertThat(failing.get("exitStatus").asInt()).isEqualTo(1);
+    CommandLineTest.Result failed = CommandLineTest.run(command, "--json");
+    JsonNode failing = Oracle.JSON.readTree(failed.out());
+    assertThat(failing.path("exitStatus").asInt())
+        .as("%s", failed)
+        .isEqualTo(1)
+        .isEqualTo(failed.status());
     assertThat(
             CommandLineTest.run(
                     "submit", "logs", failing.get("job").asText(), command.subList(1, 3))

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.raylake.api.CommitUnknownException;
+import dev.raylake.api.Expr;
 import dev.raylake.api.SaveMode;
 import dev.raylake.api.SchemaMode;
 import dev.raylake.api.TableVersion;
@@ -108,6 +109,28 @@ class IcebergTest extends OnEmbeddedRay {
         "'s.d' cannot change");
     assertRefused(table, () -> table.write(sql("SELECT {'d_month': 1} AS s")), "s.d_month");
     assertThat(table.rows()).containsExactly("{'d': 2026-01-01}");
+  }
+
+  @Test
+  void partitionsAloneSkipFiles() throws IOException {
+    table.write(
+        sql(
+            "SELECT range AS id, DATE '2026-01-30' + range::INT AS d, 'k' || range || 'x' AS s FROM range(4)"),
+        options ->
+            options
+                .partitionBy("month(d)", "bucket(1000,id)", "truncate(2,s)")
+                .tableProperty("write.metadata.metrics.default", "none"));
+    assertThat(
+            table
+                .read()
+                .filter(col("d").lt("2026-02-02").and(col("s").ge("k1x")).and(col("id").ne(0)))
+                .count())
+        .isEqualTo(2);
+    Files.delete(table.dataFiles().get(0));
+    for (Expr condition :
+        List.of(col("d").ge("2026-02-01"), col("id").in(2, 3), col("s").gt("k2"))) {
+      assertThat(table.read().filter(condition).take(9)).as("%s", condition).hasSize(2);
+    }
   }
 
   @Test

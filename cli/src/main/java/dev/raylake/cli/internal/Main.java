@@ -12,8 +12,12 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
+import java.io.PrintStream;
 import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -87,6 +91,11 @@ public final class Main {
       System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", "warn");
       System.setProperty("org.slf4j.simpleLogger.log.dev.raylake", "info");
     }
+    if (!List.of(arguments).contains("--verbose")
+        && (System.getenv("RAY_ADDRESS") != null
+            || Stream.of(arguments).anyMatch(argument -> argument.startsWith("--address")))) {
+      muteNativeLogs();
+    }
     StandardOutput stdout = new StandardOutput();
     PrintWriter out = new PrintWriter(new BufferedWriter(new OutputStreamWriter(stdout, UTF_8)));
     // Standard output is for results alone, whatever a library prints.
@@ -101,6 +110,22 @@ public final class Main {
       status = Math.max(status, FAILED);
     }
     System.exit(status != 0 && Interrupts.received() ? Interrupts.EXIT_STATUS : status);
+  }
+
+  /**
+   * Ray's native client logs to descriptor 2 before it heeds any setting. Java gets one of its own.
+   */
+  private static void muteNativeLogs() {
+    // A second descriptor for a plain file would have its own position, and overwrite the first's
+    // lines.
+    if (!Files.isRegularFile(Path.of("/dev/stderr"))) {
+      try {
+        System.setErr(new PrintStream(new FileOutputStream("/dev/stderr", true), true, UTF_8));
+        new FileOutputStream(FileDescriptor.err).close();
+      } catch (IOException e) {
+        // A socket cannot be opened again, so the logs stay.
+      }
+    }
   }
 
   /** Runs a command line and returns its exit status. */

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.jar.JarFile;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -36,6 +37,9 @@ import picocli.CommandLine.Parameters;
       SubmitCommand.Stop.class
     })
 final class SubmitCommand implements Callable<Integer> {
+  private static final Pattern RAY_NOTICE =
+      Pattern.compile("(?m)^(\\[[\\d :,-]+ I \\d+ \\d+] |[\\d :,-]+\\tINFO job_manager).*\\n");
+
   @Option(
       names = "--jar",
       paramLabel = "FILE",
@@ -83,7 +87,7 @@ final class SubmitCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    if (jars.isEmpty() && arguments.isEmpty()) {
+    if (jars.isEmpty() && mainClass == null && arguments.isEmpty()) {
       throw new InvalidInputException("Give a --jar, or a raylake command after --.");
     }
     jars.forEach(SubmitCommand::manifestMain);
@@ -114,7 +118,9 @@ final class SubmitCommand implements Callable<Integer> {
               job,
               text ->
                   (output.json ? output.err() : output.out())
-                      .append(Output.printable(text.replace("\t", "    ")))
+                      .append(
+                          Output.printable(
+                              RAY_NOTICE.matcher(text).replaceAll("").replace("\t", "    ")))
                       .flush());
       if (output.json || !status.state().equals("SUCCEEDED")) {
         print(output, job, status);

@@ -15,6 +15,7 @@ final class TerminalProgress implements ProgressListener {
     if (bar == null) {
       bar =
           new ProgressBarBuilder()
+              .setConsumer(new me.tongfei.progressbar.ConsoleProgressBarConsumer(System.err))
               .setTaskName("Tasks")
               .setStyle(ProgressBarStyle.ASCII)
               .setInitialMax(tasks)

@@ -5,12 +5,14 @@ import dev.raylake.files.internal.model.Column;
 import dev.raylake.files.internal.model.ColumnStats;
 import dev.raylake.files.internal.model.DataType;
 import dev.raylake.files.internal.model.Kind;
+import dev.raylake.files.internal.model.Scalars;
 import dev.raylake.files.internal.read.Constant;
 import dev.raylake.files.internal.scan.Deletes;
 import dev.raylake.files.internal.scan.ListedFile;
 import dev.raylake.files.internal.scan.TableFile;
 import dev.raylake.storage.internal.Location;
 import java.nio.ByteBuffer;
+import java.time.DateTimeException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -120,6 +122,43 @@ record IcebergFile(DataFile file, List<DeleteFile> deletes, TableMetadata table,
                         && !Long.valueOf(0).equals(metric(file.nanValueCounts(), column)),
                     bound(file.lowerBounds(), field, column),
                     bound(file.upperBounds(), field, column)));
+  }
+
+  @Override
+  public boolean allows(Column column, Object scalar, int order) {
+    List<PartitionField> fields = spec().fields();
+    return schema.findField(column.id()) == null
+        || table.schema().findField(column.id()) == null
+        || IntStream.range(0, fields.size())
+            .filter(i -> fields.get(i).sourceId() == column.id())
+            .allMatch(i -> partitionAllows(i, column, scalar, order));
+  }
+
+  private boolean partitionAllows(int position, Column column, Object scalar, int order) {
+    String name = spec().fields().get(position).transform().toString();
+    boolean bucket = name.startsWith("bucket");
+    boolean keepsOrder =
+        name.matches("year|month|day|hour")
+            || (name.startsWith("truncate") && column.kind() == Kind.STRING);
+    if (bucket ? order != 0 : !keepsOrder) {
+      return true;
+    }
+    try {
+      IcebergTransform transform = IcebergTransform.of(name);
+      DataType type = transform.resultType(column);
+      Object own = partitionValue(position, type);
+      Object wanted =
+          Scalars.get(
+              transform.apply(Scalars.repeat(column.type(), scalar, 1), column.type()), type, 0);
+      // Early writers put times before 1970 one partition too late.
+      if (own == null || wanted == null || (!bucket && own instanceof Long time && time <= 0)) {
+        return true;
+      }
+      int partitionOrder = Integer.signum(Scalars.compare(own, wanted));
+      return partitionOrder == 0 || partitionOrder == order;
+    } catch (InvalidInputException | DateTimeException outOfRange) {
+      return true;
+    }
   }
 
   private static <T> @Nullable T metric(@Nullable Map<Integer, T> metrics, Column column) {

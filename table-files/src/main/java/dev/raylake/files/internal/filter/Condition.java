@@ -16,10 +16,9 @@ import dev.raylake.files.internal.model.Scalars;
 import dev.raylake.files.internal.model.Values;
 import dev.raylake.files.internal.schema.Cast;
 import java.io.Serializable;
+import java.util.List;
 import java.util.Set;
-import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
-import org.jspecify.annotations.Nullable;
 
 /** A node of a bound filter. Columns are positions among those that the filter reads. */
 sealed interface Condition extends Serializable {
@@ -27,7 +26,7 @@ sealed interface Condition extends Serializable {
   byte[] evaluate(Batch batch);
 
   /** Returns every truth value that a row with these statistics may have. */
-  int possible(IntFunction<@Nullable ColumnStats> stats);
+  int possible(List<Column> columns, Filter.Summary summary);
 
   private static byte[] each(int size, IntUnaryOperator truth) {
     byte[] result = new byte[size];
@@ -51,7 +50,7 @@ sealed interface Condition extends Serializable {
     }
 
     @Override
-    public int possible(IntFunction<@Nullable ColumnStats> stats) {
+    public int possible(List<Column> columns, Filter.Summary summary) {
       return truth;
     }
   }
@@ -68,8 +67,8 @@ sealed interface Condition extends Serializable {
     }
 
     @Override
-    public int possible(IntFunction<@Nullable ColumnStats> stats) {
-      return not(operand.possible(stats));
+    public int possible(List<Column> columns, Filter.Summary summary) {
+      return not(operand.possible(columns, summary));
     }
   }
 
@@ -87,8 +86,8 @@ sealed interface Condition extends Serializable {
     }
 
     @Override
-    public int possible(IntFunction<@Nullable ColumnStats> stats) {
-      return and(left.possible(stats), right.possible(stats));
+    public int possible(List<Column> columns, Filter.Summary summary) {
+      return and(left.possible(columns, summary), right.possible(columns, summary));
     }
   }
 
@@ -100,8 +99,8 @@ sealed interface Condition extends Serializable {
     }
 
     @Override
-    public int possible(IntFunction<@Nullable ColumnStats> stats) {
-      ColumnStats known = stats.apply(column);
+    public int possible(List<Column> columns, Filter.Summary summary) {
+      ColumnStats known = summary.of(columns.get(column));
       return known == null
           ? TRUE | FALSE
           : (known.nulls() > 0 ? TRUE : 0) | (known.nulls() < known.values() ? FALSE : 0);
@@ -127,8 +126,8 @@ sealed interface Condition extends Serializable {
     }
 
     @Override
-    public int possible(IntFunction<@Nullable ColumnStats> stats) {
-      ColumnStats known = stats.apply(column);
+    public int possible(List<Column> columns, Filter.Summary summary) {
+      ColumnStats known = summary.of(columns.get(column));
       if (known == null) {
         return TRUE | FALSE | UNKNOWN;
       }
@@ -141,7 +140,7 @@ sealed interface Condition extends Serializable {
         int highest =
             known.max() == null ? 1 : Integer.signum(Scalars.compare(known.max(), scalar));
         for (int order = Math.min(lowest, highest); order <= Math.max(lowest, highest); order++) {
-          set |= accepts.truth(order);
+          set |= summary.allows(columns.get(column), scalar, order) ? accepts.truth(order) : 0;
         }
       }
       return set;
@@ -165,14 +164,14 @@ sealed interface Condition extends Serializable {
     }
 
     @Override
-    public int possible(IntFunction<@Nullable ColumnStats> stats) {
-      ColumnStats known = stats.apply(column);
+    public int possible(List<Column> columns, Filter.Summary summary) {
+      ColumnStats known = summary.of(columns.get(column));
       int any = known == null || known.nulls() > 0 ? UNKNOWN : 0;
       int all = FALSE;
       for (Object scalar : scalars) {
         int set =
             new Compare(column, type, scalar, new Accepts(false, true, false))
-                .possible(index -> known);
+                .possible(columns, summary);
         any |= set & TRUE;
         all &= set;
       }
@@ -202,7 +201,7 @@ sealed interface Condition extends Serializable {
     }
 
     @Override
-    public int possible(IntFunction<@Nullable ColumnStats> stats) {
+    public int possible(List<Column> columns, Filter.Summary summary) {
       return TRUE | FALSE | UNKNOWN;
     }
   }

@@ -32,6 +32,13 @@ public final class Filter implements Serializable {
   /** Gives what is known of a column in some rows, or null if nothing is. */
   public interface Summary {
     @Nullable ColumnStats of(Column column);
+
+    /**
+     * Returns false if, statistics aside, no value can be below (-1), at (0) or above (1) a scalar.
+     */
+    default boolean allows(Column column, Object scalar, int order) {
+      return true;
+    }
   }
 
   private final Expr expr;
@@ -101,7 +108,7 @@ public final class Filter implements Serializable {
 
   /** Returns {@code SOME} unless the statistics prove one of the others. */
   public Match match(Summary summary) {
-    int possible = condition.possible(index -> summary.of(columns.get(index)));
+    int possible = condition.possible(columns, summary);
     return (possible & TRUE) == 0 ? Match.NONE : possible == TRUE ? Match.ALL : Match.SOME;
   }
 }
