@@ -11,7 +11,7 @@ public interface FileLayout extends Serializable {
   /** Returns the folder below which all new files lie. */
   Location root();
 
-  /** Returns the place of a file, given the {@linkplain Scalars scalars} of its partition. */
+  /** Returns the place of a file, given the scalars of its partition. */
   Location locate(List<Column> schema, List<@Nullable Object> partition, String fileName);
 
   /** Returns whether files hold a top-level column, which a partition column need not be. */

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param schema the table's schema as the task saw it
  * @param columns those of them that the file holds
- * @param partition one {@linkplain Scalars scalar} for each partition field
+ * @param partition one scalar for each partition field
  * @param stats one entry for each primitive field of {@code columns}, depth first
  */
 public record WrittenFile(
