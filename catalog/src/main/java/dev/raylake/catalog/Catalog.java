@@ -9,7 +9,7 @@ import java.util.Optional;
  * Turns a table's name into its location and the credentials for it.
  *
  * <p>It is serialized to one Ray actor for each job, and never to a task. A method throws {@link
- * UncheckedIOException} for a failure that may pass, and is then called again.
+ * java.io.UncheckedIOException} for a failure that may pass, and is then called again.
  */
 public interface Catalog extends Serializable {
   /** The format that the caller expects. */

@@ -1,5 +1,7 @@
 package dev.raylake.iceberg.internal;
 
+import org.apache.iceberg.types.Type;
+
 import dev.raylake.api.InvalidInputException;
 import dev.raylake.api.RaylakeException;
 import dev.raylake.api.SchemaMode;
