@@ -27,5 +27,16 @@
       <groupId>dev.raylake</groupId>
       <artifactId>raylake-iceberg-datasink</artifactId>
     </dependency>
+    <!-- A user's build ignores our dependencyManagement, and would take older versions of these. -->
+    <dependency>
+      <groupId>org.apache.logging.log4j</groupId>
+      <artifactId>log4j-api</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.logging.log4j</groupId>
+      <artifactId>log4j-core</artifactId>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 </project>
