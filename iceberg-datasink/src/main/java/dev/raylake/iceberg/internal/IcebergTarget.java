@@ -1,7 +1,5 @@
 package dev.raylake.iceberg.internal;
 
-import org.apache.iceberg.types.Type;
-
 import dev.raylake.api.InvalidInputException;
 import dev.raylake.api.RaylakeException;
 import dev.raylake.api.SchemaMode;
@@ -24,6 +22,7 @@ import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.util.SnapshotUtil;
 import org.jspecify.annotations.Nullable;
@@ -199,8 +198,7 @@ final class IcebergTarget {
    * A replaced column keeps its field id, through which old partition specs and branches still see
    * it.
    */
-  private void requireRetypable(
-      int id, org.apache.iceberg.types.Type old, org.apache.iceberg.types.@Nullable Type next) {
+  private void requireRetypable(int id, Type old, @Nullable Type next) {
     boolean compatible =
         next == null
             || (next.isPrimitiveType()
