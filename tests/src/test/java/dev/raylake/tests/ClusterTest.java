@@ -177,6 +177,30 @@ class ClusterTest {
   }
 
   @Test
+  void aShuffleStartsOverWhenItsRowsAreLost() {
+    AtomicInteger killed = new AtomicInteger();
+    try (Raylake lake =
+        Raylake.start(
+            RaylakeOptions.builder()
+                .address(address)
+                .progress(
+                    (done, tasks, rows) -> {
+                      if (done == 1 && killed.get() == 0) {
+                        workers()
+                            .forEach(worker -> killed.addAndGet(worker.destroyForcibly() ? 1 : 0));
+                      }
+                    })
+                .build())) {
+      TestTable table = new TestTable.Delta(lake, folder.resolve("t"));
+      WriteSummary summary = table.write(lake.range(100_000).repartition(8));
+      assertThat(summary.taskRetries()).as("every task ran again").isGreaterThanOrEqualTo(8);
+      assertThat(table.query("SELECT count(*), count(DISTINCT id) FROM t"))
+          .containsExactly("100000|100000");
+      assertThat(table.dataFiles()).hasSize(8);
+    }
+  }
+
+  @Test
   void aFolderThatANodeDoesNotSeeIsCaughtBeforeWriting() {
     // Without the driver's probe file, a node sees what one with a disk of its own would.
     try (Raylake lake =

@@ -30,7 +30,7 @@ public record Queries(Plan plan, TaskRunner runner) {
                 && plan.steps().stream().allMatch(Step.Select.class::isInstance)
             ? table.rowCount()
             : OptionalLong.empty();
-    return known.orElseGet(this::countInTasks);
+    return known.orElseGet(() -> Shuffle.restartingIfLost(runner, this::countInTasks, () -> {}));
   }
 
   private long countInTasks() {
@@ -51,6 +51,10 @@ public record Queries(Plan plan, TaskRunner runner) {
 
   /** Returns the first rows. It runs one task after another, and no more than it needs. */
   public List<Rows> head(int limit) {
+    return Shuffle.restartingIfLost(runner, () -> headOfTasks(limit), () -> {});
+  }
+
+  private List<Rows> headOfTasks(int limit) {
     List<Rows> head = new ArrayList<>();
     int left = limit;
     for (Iterator<Pipeline> tasks = plan.tasks(runner, 0).iterator();

@@ -31,11 +31,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /**
  * The rows of a plan, dealt out anew: by a hash of their keys, or with none evenly. A first round
@@ -46,6 +48,33 @@ import org.jspecify.annotations.Nullable;
 public record Shuffle(Plan input, int partitions, WriteContext.@Nullable KeyFunction keys)
     implements Datasource {
   private static final long BUFFER_BYTES = 64 << 20;
+
+  /** The actor that owned some shuffled rows has died. */
+  static final class RowsLost extends RaylakeException {
+    RowsLost() {
+      super(
+          "Shuffled rows were lost with the actor that held them. Nothing was committed; run the job again.");
+    }
+  }
+
+  /**
+   * Runs a job, and starts it over if a shuffle loses rows. Dealing again may give a row to another
+   * partition, so no task that has finished can be kept.
+   */
+  static <T> T restartingIfLost(TaskRunner runner, Supplier<T> job, Runnable undo) {
+    for (int attempt = 1; ; attempt++) {
+      try {
+        return job.get();
+      } catch (RowsLost lost) {
+        if (attempt >= runner.maxAttempts()) {
+          throw lost;
+        }
+        LoggerFactory.getLogger(Shuffle.class)
+            .warn("Shuffled rows were lost with their actor, so all tasks run again.");
+        undo.run();
+      }
+    }
+  }
 
   /** The values of some columns. */
   public record ColumnKeys(List<String> names) implements WriteContext.KeyFunction {
@@ -239,8 +268,7 @@ public record Shuffle(Plan input, int partitions, WriteContext.@Nullable KeyFunc
           (String key) -> {
             byte[] piece = shelf.call(new ObjectShelf.Request(key, null));
             if (piece.length == 0) {
-              throw new RaylakeException(
-                  "Shuffled rows were lost with the actor that held them. Nothing was committed; run the job again.");
+              throw new RowsLost();
             }
             return Cursor.of(
                 Stream.of((Queries.Rows[]) ObjectShelf.unpack(piece))

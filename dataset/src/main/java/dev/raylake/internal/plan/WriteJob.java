@@ -56,8 +56,7 @@ public final class WriteJob<T extends Serializable> implements WriteContext, Wri
     try {
       sink.onWriteStart(this);
       if (!skipped) {
-        tasks = plan.tasks(runner, sink.minRowsPerTask());
-        runWriteTasks(IntStream.range(0, tasks.size()).boxed().toList());
+        runAllTasks();
       }
       sink.onWriteComplete(this, this);
     } catch (RuntimeException | Error failure) {
@@ -66,6 +65,24 @@ public final class WriteJob<T extends Serializable> implements WriteContext, Wri
     } finally {
       runner.close();
     }
+  }
+
+  private void runAllTasks() {
+    Shuffle.restartingIfLost(
+        runner,
+        () -> {
+          tasks = plan.tasks(runner, sink.minRowsPerTask());
+          runWriteTasks(IntStream.range(0, tasks.size()).boxed().toList());
+          return tasks;
+        },
+        this::forgetAllTasks);
+  }
+
+  private void forgetAllTasks() {
+    IntStream.range(0, tasks.size()).forEach(index -> sink.onTaskRetry(index, this));
+    tasks = List.of();
+    done.clear();
+    rows = 0;
   }
 
   private void cleanUp(Throwable failure) {
@@ -156,6 +173,11 @@ public final class WriteJob<T extends Serializable> implements WriteContext, Wri
       rows -= requireNonNull(done.remove(index), "no such task").rows();
       sink.onTaskRetry(index, this);
     }
-    runWriteTasks(new TreeSet<>(taskIndexes));
+    try {
+      runWriteTasks(new TreeSet<>(taskIndexes));
+    } catch (Shuffle.RowsLost lost) {
+      forgetAllTasks();
+      runAllTasks();
+    }
   }
 }

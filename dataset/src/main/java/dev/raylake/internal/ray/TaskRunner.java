@@ -78,6 +78,10 @@ public final class TaskRunner implements AutoCloseable {
     actors.clear();
   }
 
+  public int maxAttempts() {
+    return settings.maxAttempts();
+  }
+
   public int nodeCount() {
     return session.nodes().size();
   }
