@@ -25,11 +25,6 @@
       <version>4.7.7</version>
     </dependency>
     <dependency>
-      <groupId>me.tongfei</groupId>
-      <artifactId>progressbar</artifactId>
-      <version>0.10.2</version>
-    </dependency>
-    <dependency>
       <groupId>dev.raylake</groupId>
       <artifactId>raylake-benchmarks</artifactId>
     </dependency>

@@ -25,6 +25,15 @@ def parquet(path, sql):
     pq.write_table(db.sql(sql).to_arrow_table(), path, store_schema=False)
 
 
+def arrow(source, path, container, codec):
+    """Rewrites a Parquet file as Arrow IPC in several batches, with dictionaries for text."""
+    rows = pq.read_table(source, read_dictionary=["kind"])
+    options = pa.ipc.IpcWriteOptions(compression=None if codec == "none" else codec)
+    new = pa.ipc.new_file if container == "file" else pa.ipc.new_stream
+    with new(path, rows.schema, options=options) as writer:
+        writer.write_table(rows, max_chunksize=10_000)
+
+
 def fixture(path, name):
     getattr(fixtures, name)(path)
 

@@ -6,6 +6,7 @@ import dev.raylake.api.CommitConflictException;
 import dev.raylake.api.CommitUnknownException;
 import dev.raylake.api.Cursor;
 import dev.raylake.api.Datasink;
+import dev.raylake.api.Datasource;
 import dev.raylake.api.Expr;
 import dev.raylake.api.InvalidInputException;
 import dev.raylake.api.WriteSummary;
@@ -14,27 +15,37 @@ import dev.raylake.files.internal.arrow.ArrowTypes;
 import dev.raylake.files.internal.arrow.ColumnBlock;
 import dev.raylake.files.internal.change.FileDatasink;
 import dev.raylake.files.internal.change.Intent;
+import dev.raylake.files.internal.model.Column;
 import dev.raylake.files.internal.model.Cursors;
+import dev.raylake.files.internal.model.DataType;
 import dev.raylake.files.internal.model.JavaValues;
 import dev.raylake.files.internal.write.ParquetFolderWrite;
 import dev.raylake.iceberg.IcebergWriteOptions;
 import dev.raylake.internal.plan.ActorPoolStep;
+import dev.raylake.internal.plan.Limit;
 import dev.raylake.internal.plan.Plan;
 import dev.raylake.internal.plan.Queries;
+import dev.raylake.internal.plan.RowSteps;
 import dev.raylake.internal.plan.Shuffle;
 import dev.raylake.internal.plan.SortStep;
 import dev.raylake.internal.plan.Step;
+import dev.raylake.internal.plan.Union;
 import dev.raylake.internal.plan.WriteJob;
 import dev.raylake.internal.ray.TaskRunner;
 import dev.raylake.internal.ray.TaskSettings;
+import dev.raylake.internal.rows.JavaType;
+import dev.raylake.internal.rows.TextTable;
+import dev.raylake.internal.rows.ValueJson;
 import dev.raylake.internal.source.TableAccess;
 import dev.raylake.storage.internal.Location;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.types.pojo.Schema;
@@ -89,8 +100,7 @@ public final class Dataset {
   private Dataset shuffle(int tasks, String... columns) {
     Shuffle.ColumnKeys keys = new Shuffle.ColumnKeys(List.of(columns));
     plan.columns().ifPresent(keys::indexes);
-    return new Dataset(
-        lake, Plan.of(new Shuffle(plan, tasks, columns.length == 0 ? null : keys)), settings);
+    return from(new Shuffle(plan, tasks, columns.length == 0 ? null : keys));
   }
 
   /**
@@ -112,6 +122,68 @@ public final class Dataset {
       throw new InvalidInputException("Select at least one column.");
     }
     return then(new Step.Select(List.of(columns)));
+  }
+
+  /**
+   * Keeps the rows for which the function returns true. An {@link Expr} is faster, and skips files.
+   */
+  public Dataset filter(RowFunction<Boolean> condition) {
+    return then(new RowSteps.FilterRows(requireNonNull(condition)));
+  }
+
+  /**
+   * Makes a record of each row. Its components become columns, as in {@link Raylake#fromRecords}.
+   */
+  public <T extends Record> Dataset map(Class<T> type, RowFunction<T> function) {
+    return then(new RowSteps.MapRows(type, requireNonNull(function)));
+  }
+
+  /** Adds or replaces a column, as a constant, a copy of another, or a condition's result. */
+  public Dataset withColumn(String name, Expr value) {
+    return then(new RowSteps.WithExpr(requireName(name), requireNonNull(value)));
+  }
+
+  /** Adds or replaces a column, of one of the types that {@link Raylake#fromRecords} lists. */
+  public <T> Dataset withColumn(String name, Class<T> type, RowFunction<T> function) {
+    return then(new RowSteps.WithFunction(requireName(name), type, requireNonNull(function)));
+  }
+
+  public Dataset rename(String column, String newName) {
+    return then(new Step.Rename(column, requireName(newName)));
+  }
+
+  private static String requireName(String name) {
+    if (name.isBlank()) {
+      throw new InvalidInputException("A column's name cannot be blank.");
+    }
+    return name;
+  }
+
+  /** Leaves these columns out. Each must exist. */
+  public Dataset drop(String... columns) {
+    return then(new Step.Drop(List.of(columns)));
+  }
+
+  /**
+   * Adds the rows of other datasets after these. Columns match by name, a missing one is null, and
+   * two types become one that holds both. The result is scheduled as this dataset is.
+   */
+  public Dataset union(Dataset... others) {
+    return from(
+        new Union(
+            Stream.concat(Stream.of(this), Stream.of(others)).map(each -> each.plan).toList()));
+  }
+
+  /** Keeps the first rows. Where row counts are unknown, as after a filter, one task reads them. */
+  public Dataset limit(long rows) {
+    if (rows < 0) {
+      throw new InvalidInputException("The limit cannot be " + rows + ".");
+    }
+    return from(new Limit(plan, rows));
+  }
+
+  private Dataset from(Datasource source) {
+    return new Dataset(lake, Plan.of(source), settings);
   }
 
   private Dataset then(Step step) {
@@ -163,15 +235,58 @@ public final class Dataset {
    * LocalTime}, {@code LocalDateTime}, {@code Instant}, lists, and maps for both maps and structs.
    */
   public List<Map<String, @Nullable Object>> take(int limit) {
+    return head(limit, (rows, row) -> JavaValues.row(rows.columns(), rows.batch().columns(), row));
+  }
+
+  private <T> List<T> head(int limit, BiFunction<Queries.Rows, Integer, T> view) {
     if (limit < 0) {
       throw new InvalidInputException("Cannot take " + limit + " rows.");
     }
     return query("take", queries -> queries.head(limit)).stream()
         .flatMap(
-            rows ->
-                IntStream.range(0, rows.batch().size())
-                    .mapToObj(row -> JavaValues.row(rows.columns(), rows.batch().columns(), row)))
+            rows -> IntStream.range(0, rows.batch().size()).mapToObj(row -> view.apply(rows, row)))
         .toList();
+  }
+
+  /**
+   * Returns all rows as records, in the caller's memory. A component takes the column of its name,
+   * ignoring case, spaces, hyphens and underscores. Other columns are left out.
+   *
+   * @throws InvalidInputException if a component has no column, or cannot hold a value unchanged
+   */
+  public <T extends Record> List<T> toRecords(Class<T> type) {
+    JavaType records = JavaType.of(type);
+    return take(Integer.MAX_VALUE).stream()
+        .map(row -> type.cast(requireNonNull(records.toJava(row, ""))))
+        .toList();
+  }
+
+  /** Prints the first 20 rows as a table on standard output. */
+  public void show() {
+    show(20);
+  }
+
+  public void show(int rows) {
+    List<Map<String, String>> cells =
+        head(rows, (some, row) -> ValueJson.texts(some.columns(), some.batch(), row));
+    List<String> names =
+        Stream.concat(
+                plan.columns().map(Column::names).orElse(List.of()).stream(),
+                cells.stream().flatMap(row -> row.keySet().stream()))
+            .distinct()
+            .toList();
+    System.out.println(
+        TextTable.of(
+            names,
+            cells.stream()
+                .map(row -> names.stream().map(name -> row.getOrDefault(name, "null")).toList())
+                .toList()));
+  }
+
+  /** Returns the source and the steps, in words for people. This runs nothing. */
+  public String explain() {
+    return plan.explain()
+        + plan.columns().map(columns -> "\nColumns: " + DataType.struct(columns)).orElse("");
   }
 
   /**
@@ -260,7 +375,7 @@ public final class Dataset {
   }
 
   WriteSummary write(FileDatasink sink) {
-    plan.readAsNewest().ifPresent(sink::derivesFrom);
+    plan.readAsNewest().forEach(sink::derivesFrom);
     writeDatasink(sink);
     return sink.summary();
   }

@@ -11,13 +11,17 @@ import dev.raylake.iceberg.IcebergCatalog;
 import dev.raylake.internal.plan.Plan;
 import dev.raylake.internal.ray.RaySession;
 import dev.raylake.internal.ray.RemoteActor;
-import dev.raylake.internal.ray.TaskSettings;
+import dev.raylake.internal.ray.TaskRunner;
+import dev.raylake.internal.source.ArrowSource;
+import dev.raylake.internal.source.FileKind;
 import dev.raylake.internal.source.MemorySource;
 import dev.raylake.internal.source.RangeSource;
 import dev.raylake.internal.source.TableAccess;
+import dev.raylake.internal.text.TextSource;
 import dev.raylake.storage.internal.Location;
 import dev.raylake.storage.internal.Storage;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -66,6 +70,76 @@ public final class Raylake implements AutoCloseable {
    */
   public Dataset readParquet(String... paths) {
     return read(new ParquetSource(storage(), find(paths)));
+  }
+
+  /** See {@link #readCsv(TextOptions, String...)}. */
+  public Dataset readCsv(String... paths) {
+    return readCsv(TextOptions.builder().build(), paths);
+  }
+
+  /**
+   * Reads CSV files, plain or in gzip or zstd, found as by {@link #readParquet}. Ray tasks read
+   * them once now, to give each column a type that changes none of its values, and again for each
+   * job. A write to an existing table parses the columns as that table's types.
+   *
+   * @throws InvalidInputException if a row is bad, with its file, line and column. A value that is
+   *     ambiguous, or does not fit the table, fails only the job that reads it.
+   */
+  public Dataset readCsv(TextOptions text, String... paths) {
+    return read(FileKind.CSV, text, find(paths));
+  }
+
+  /** See {@link #readJson(TextOptions, String...)}. */
+  public Dataset readJson(String... paths) {
+    return readJson(TextOptions.builder().build(), paths);
+  }
+
+  /**
+   * Reads JSON Lines, or one array of objects, like {@link #readCsv(TextOptions, String...)}. Inner
+   * objects become structs and arrays lists. A field whose values have no one type becomes JSON
+   * text.
+   */
+  public Dataset readJson(TextOptions text, String... paths) {
+    return read(FileKind.JSON, text, find(paths));
+  }
+
+  /** Reads Arrow IPC files and streams, Feather 2 among them, found as by {@link #readParquet}. */
+  public Dataset readArrow(String... paths) {
+    return read(new ArrowSource(storage(), find(paths)));
+  }
+
+  /**
+   * Reads Parquet, Arrow, CSV or JSON, as the files' names or else their first bytes say. They must
+   * all be in one format. Options other than the defaults are refused unless that is text.
+   */
+  public Dataset readFiles(TextOptions text, String... paths) {
+    List<SourceFiles.Found> files = find(paths);
+    return read(FileKind.of(storage(), files), text, files);
+  }
+
+  private Dataset read(FileKind kind, TextOptions text, List<SourceFiles.Found> files) {
+    if (!kind.isText()) {
+      if (!text.isDefault()) {
+        throw new InvalidInputException(
+            "Options for CSV and JSON do not apply to "
+                + SourceFiles.describe(files)
+                + ", whose format has its own types.");
+      }
+      return read(
+          kind == FileKind.PARQUET
+              ? new ParquetSource(storage(), files)
+              : new ArrowSource(storage(), files));
+    }
+    try (TaskRunner runner = new TaskRunner(session, options.tasks(), "read")) {
+      return read(
+          TextSource.survey(
+              storage(),
+              files,
+              kind == FileKind.CSV ? TextSource.Format.CSV : TextSource.Format.JSON,
+              text,
+              runner,
+              options.progress()));
+    }
   }
 
   private List<SourceFiles.Found> find(String... paths) {
@@ -130,9 +204,22 @@ public final class Raylake implements AutoCloseable {
     return read(MemorySource.of(reader));
   }
 
+  /**
+   * Copies the records now, with a column for each component. Those may be primitives and their
+   * boxes, {@code String}, enums, {@code byte[]}, {@code UUID}, {@code BigInteger}, {@code
+   * BigDecimal} (see {@link Decimal}), {@code LocalDate}, {@code LocalTime}, {@code LocalDateTime},
+   * {@code Instant}, {@code OffsetDateTime} and {@code ZonedDateTime} (as instants), and lists,
+   * maps and records of these.
+   */
+  public <T extends Record> Dataset fromRecords(Class<T> type, Iterable<? extends T> records) {
+    List<T> all = new ArrayList<>();
+    records.forEach(all::add);
+    return read(MemorySource.ofRecords(type, all));
+  }
+
   /** Reads a source of the caller's own. */
   public Dataset read(Datasource source) {
-    return new Dataset(this, Plan.of(source), TaskSettings.DEFAULT);
+    return new Dataset(this, Plan.of(source), options.tasks());
   }
 
   /** Starts an actor for a dataset, which may be used until this is closed. */

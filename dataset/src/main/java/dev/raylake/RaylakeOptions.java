@@ -2,6 +2,7 @@ package dev.raylake;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.raylake.internal.ray.TaskSettings;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -10,6 +11,7 @@ import java.util.Optional;
 public final class RaylakeOptions {
   private final Optional<String> address;
   private final ProgressListener progress;
+  private final TaskSettings tasks;
 
   private final Map<String, String> storageOptions;
 
@@ -17,6 +19,7 @@ public final class RaylakeOptions {
     storageOptions = Map.copyOf(builder.storageOptions);
     address = builder.address;
     progress = builder.progress;
+    tasks = builder.tasks;
   }
 
   public static Builder builder() {
@@ -35,6 +38,10 @@ public final class RaylakeOptions {
     return progress;
   }
 
+  TaskSettings tasks() {
+    return tasks;
+  }
+
   /** Collects options. Not thread-safe. */
   public static final class Builder {
     private Optional<String> address =
@@ -43,7 +50,15 @@ public final class RaylakeOptions {
 
     private final Map<String, String> storageOptions = new HashMap<>();
 
+    private TaskSettings tasks = TaskSettings.DEFAULT;
+
     private Builder() {}
+
+    /** Runs at most so many tasks of a job at once, unless its dataset says otherwise. */
+    public Builder concurrency(int most) {
+      tasks = tasks.withConcurrency(most);
+      return this;
+    }
 
     /**
      * Adds options for object stores, under the names that delta-rs or Iceberg use, in any letter

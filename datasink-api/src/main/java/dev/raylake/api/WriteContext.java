@@ -18,6 +18,12 @@ public interface WriteContext {
   Optional<Schema> schema();
 
   /**
+   * Called from {@link Datasink#onWriteStart}, tells a source of text which types the destination
+   * has, so that it parses columns of these names as such. {@link #schema} may change with it.
+   */
+  void expect(Schema destination);
+
+  /**
    * Called from {@link Datasink#onWriteStart}, leaves out the tasks: nothing is read, and {@link
    * Datasink#onWriteComplete} follows with no results.
    */

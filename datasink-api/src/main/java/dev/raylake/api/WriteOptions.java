@@ -17,9 +17,11 @@ public abstract class WriteOptions {
   private final boolean truncateTimestamps;
 
   private final boolean groupByPartition;
+  private final boolean dryRun;
 
   protected WriteOptions(Builder<?> builder) {
     groupByPartition = builder.groupByPartition;
+    dryRun = builder.dryRun;
     mode = builder.mode;
     partitionBy = builder.partitionBy;
     compression = builder.compression;
@@ -61,6 +63,10 @@ public abstract class WriteOptions {
     return groupByPartition;
   }
 
+  public final boolean dryRun() {
+    return dryRun;
+  }
+
   /** Collects options. Not thread-safe. */
   public abstract static class Builder<B extends Builder<B>> {
     private SaveMode mode = SaveMode.APPEND;
@@ -71,6 +77,7 @@ public abstract class WriteOptions {
     private boolean truncateTimestamps;
 
     private boolean groupByPartition;
+    private boolean dryRun;
 
     protected Builder() {}
 
@@ -102,6 +109,17 @@ public abstract class WriteOptions {
      */
     public final B groupByPartition(boolean group) {
       this.groupByPartition = group;
+      return self();
+    }
+
+    /**
+     * Sets whether a dataset's rows are only read, checked and encoded, with nothing stored. The
+     * summary then has the rows, files, bytes and schema that the write would have. It does not
+     * look for an upsert's keys, nor for the rows that an overwrite of a part of the table
+     * replaces.
+     */
+    public final B dryRun(boolean enabled) {
+      this.dryRun = enabled;
       return self();
     }
 

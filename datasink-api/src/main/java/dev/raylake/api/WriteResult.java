@@ -14,6 +14,9 @@ public interface WriteResult<T> {
   /** Returns the number of rows that those attempts took. */
   long rows();
 
+  /** Returns the number of bad rows that the source set aside. */
+  long rowsSetAside();
+
   /**
    * Runs some tasks again with the sink's present state, and replaces their results. Each is first
    * passed to {@link Datasink#onTaskRetry}. Valid only in {@link Datasink#onWriteComplete}.

@@ -1,13 +1,17 @@
 package dev.raylake.api;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
+import org.apache.arrow.vector.types.pojo.Schema;
 
 /** What a write did. Immutable and thread-safe. Raylake implements this, and may add methods. */
 public interface WriteSummary {
   /**
-   * Returns false if the table was left as it was: mode ignore, a repeated write id, or no rows.
+   * Returns false if the table was left as it was: mode ignore, a repeated write id, a dry run or
+   * no rows.
    */
   boolean committed();
 
@@ -25,6 +29,15 @@ public interface WriteSummary {
    * as its metadata says, which for another writer's file may be nothing or too much.
    */
   long rowsDeleted();
+
+  /** Returns the number of bad rows that went to a file of their own, not to the table. */
+  long rowsSetAside();
+
+  /** Returns the table's schema after the write, or empty if the write never settled one. */
+  Optional<Schema> schema();
+
+  /** Returns, in words for people, each way in which the schema differs from that before. */
+  List<String> schemaChanges();
 
   /** Returns the number of data files that left the table. */
   long filesRemoved();

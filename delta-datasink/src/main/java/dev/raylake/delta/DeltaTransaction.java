@@ -10,6 +10,7 @@ import dev.raylake.delta.internal.DeltaWrite;
 import dev.raylake.files.internal.change.Changes;
 import dev.raylake.files.internal.change.Intent;
 import dev.raylake.files.internal.change.PhaseClock;
+import dev.raylake.files.internal.change.SchemaChange;
 import dev.raylake.files.internal.change.Summary;
 import dev.raylake.files.internal.model.Column;
 import dev.raylake.files.internal.model.Cursors;
@@ -52,6 +53,9 @@ public final class DeltaTransaction implements AutoCloseable {
     if (operation != Changes.Operation.APPEND && operation != Changes.Operation.OVERWRITE) {
       throw new InvalidInputException(
           "Upserts and partial overwrites run in Ray tasks. Use Dataset.writeDelta.");
+    } else if (options.dryRun()) {
+      throw new InvalidInputException(
+          "A transaction has no dry run. Close it without committing, or use Dataset.writeDelta.");
     } else if (options.catalog().isPresent()) {
       throw new InvalidInputException(
           "A DeltaTable has its own store, so it cannot take a catalog too. Use Dataset.writeDelta with the table's name.");
@@ -133,7 +137,8 @@ public final class DeltaTransaction implements AutoCloseable {
     if (writers > added.size() || (writers > 0 && !outcome.committed())) {
       sweeper.removeAllBut(outcome.committed() ? files : List.of());
     }
-    return Summary.of(outcome, files, planned, 0, 0, clock.end("commit"));
+    return Summary.of(outcome, files, planned, 0, 0, clock.end("commit"))
+        .with(false, 0, new SchemaChange(write.columnsBefore(), schema));
   }
 
   private Intent.Planned plan(List<Column> schema, List<WrittenFile> files) {

@@ -49,7 +49,7 @@ class DataWriterTest {
             List.of(),
             layout.partitioning(false),
             List.of(),
-            new FilePlan.Settings(Compression.ZSTD, targetSize, true, false, false));
+            new FilePlan.Settings(Compression.ZSTD, targetSize, true, false, false, false));
     try (BufferAllocator allocator = new RootAllocator();
         DataWriter writer = new DataWriter(plan, new FileNames(UUID.randomUUID(), 0))) {
       for (int from = 0; from < rows; from += 5000) {

@@ -10,6 +10,7 @@ import dev.raylake.bench.internal.Bench;
 import dev.raylake.bench.internal.Cases;
 import dev.raylake.bench.internal.Chart;
 import dev.raylake.bench.internal.Measurement;
+import dev.raylake.internal.rows.TextTable;
 import dev.raylake.storage.internal.Location;
 import dev.raylake.storage.internal.StorageErrors;
 import java.io.IOException;
@@ -30,7 +31,8 @@ import picocli.CommandLine.Option;
 @Command(
     name = "bench",
     description = "Time Raylake, and other writers beside it, on TPC-H.",
-    sortOptions = false)
+    sortOptions = false,
+    footer = {"%nExample:", "  raylake bench --case delta,iceberg --peers"})
 final class BenchCommand implements Runnable {
   @Option(
       names = "--case",

@@ -18,7 +18,8 @@ import picocli.CommandLine.Option;
       ClusterCommand.Start.class,
       ClusterCommand.Status.class,
       ClusterCommand.Stop.class
-    })
+    },
+    footer = {"%nExample:", "  raylake cluster start --nodes 2"})
 final class ClusterCommand {
   private ClusterCommand() {}
 

@@ -1,6 +1,5 @@
 package dev.raylake.cli.internal;
 
-import dev.raylake.Dataset;
 import dev.raylake.LakeTable;
 import dev.raylake.Raylake;
 import dev.raylake.RaylakeOptions;
@@ -122,12 +121,9 @@ final class Connection {
       options.address(address);
     }
     if (Output.isTerminal()) {
-      options.progress(new TerminalProgress());
+      options.progress(new TerminalProgress(System.err, System::nanoTime));
     }
+    Optional.ofNullable(concurrency).ifPresent(options::concurrency);
     return Raylake.start(options.build());
-  }
-
-  Dataset tune(Dataset dataset) {
-    return concurrency == null ? dataset : dataset.withConcurrency(concurrency);
   }
 }

@@ -5,7 +5,10 @@ import dev.raylake.api.WriteSummary;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "delete", description = "Remove the rows that match a condition, in one commit.")
+@Command(
+    name = "delete",
+    description = "Remove the rows that match a condition, in one commit.",
+    footer = {"%nExample:", "  raylake delete delta:orders --where \"day < '2020-01-01'\""})
 final class DeleteCommand extends TableCommand {
   @Option(
       names = "--where",

@@ -9,6 +9,7 @@ import dev.raylake.bench.internal.TpchSource;
 import dev.raylake.delta.DeltaWriteOptions;
 import dev.raylake.iceberg.IcebergCatalog;
 import dev.raylake.iceberg.IcebergWriteOptions;
+import dev.raylake.internal.rows.TextTable;
 import java.nio.file.Path;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -17,7 +18,8 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "demo",
-    description = "Generate a small TPC-H table, write it in both formats, and read it back.")
+    description = "Generate a small TPC-H table, write it in both formats, and read it back.",
+    footer = {"%nExample:", "  raylake demo"})
 final class DemoCommand implements Runnable {
   private static final List<String> SHOWN =
       List.of("o_orderkey", "o_orderstatus", "o_totalprice", "o_orderdate", "o_orderpriority");
@@ -37,7 +39,7 @@ final class DemoCommand implements Runnable {
     TableName iceberg = new TableName(TableName.Format.ICEBERG, "tpch.orders");
     Path warehouse = folder.resolve("warehouse");
     try (Raylake lake = connection.start()) {
-      Dataset orders = connection.tune(lake.read(new TpchSource("orders", 0.05)));
+      Dataset orders = lake.read(new TpchSource("orders", 0.05));
       WriteSummary first =
           orders.writeDelta(
               delta.name(),

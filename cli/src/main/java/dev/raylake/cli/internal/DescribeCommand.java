@@ -6,6 +6,8 @@ import dev.raylake.Raylake;
 import dev.raylake.api.TableDescription;
 import dev.raylake.files.internal.arrow.ArrowTypes;
 import dev.raylake.files.internal.model.Column;
+import dev.raylake.internal.rows.TextTable;
+import dev.raylake.internal.rows.ValueJson;
 import dev.raylake.storage.internal.Secrets;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,7 +20,8 @@ import picocli.CommandLine.Mixin;
 
 @Command(
     name = "describe",
-    description = "Show a table's columns, partitioning, size and properties.")
+    description = "Show a table's columns, partitioning, size and properties.",
+    footer = {"%nExample:", "  raylake describe delta:orders --version 0"})
 final class DescribeCommand extends TableCommand {
   @Mixin private VersionFlags version = new VersionFlags();
 
@@ -44,8 +47,8 @@ final class DescribeCommand extends TableCommand {
                 .put("name", column.name())
                 .put("type", column.type().toString())
                 .put("nullable", column.nullable()));
-    json.set("partitionBy", Output.JSON.valueToTree(table.partitionBy()));
-    json.set("properties", Output.JSON.valueToTree(properties));
+    json.set("partitionBy", ValueJson.JSON.valueToTree(table.partitionBy()));
+    json.set("properties", ValueJson.JSON.valueToTree(properties));
 
     List<String> lines =
         new ArrayList<>(

@@ -4,6 +4,8 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.raylake.Raylake;
 import dev.raylake.api.TableCommit;
+import dev.raylake.internal.rows.TextTable;
+import dev.raylake.internal.rows.ValueJson;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -11,7 +13,10 @@ import java.util.function.Function;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "history", description = "List a table's commits, the newest first.")
+@Command(
+    name = "history",
+    description = "List a table's commits, the newest first.",
+    footer = {"%nExample:", "  raylake history iceberg:sales.orders"})
 final class HistoryCommand extends TableCommand {
   @Option(names = "--limit", paramLabel = "N", description = "The most commits. Default: all.")
   private int limit = Integer.MAX_VALUE;
@@ -27,7 +32,7 @@ final class HistoryCommand extends TableCommand {
           .put("version", commit.version())
           .put("time", commit.time().toString())
           .put("operation", commit.operation())
-          .set("details", Output.JSON.valueToTree(commit.details()));
+          .set("details", ValueJson.JSON.valueToTree(commit.details()));
       Function<List<String>, String> detail =
           keys ->
               keys.stream()

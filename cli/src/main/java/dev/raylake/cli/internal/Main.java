@@ -6,6 +6,7 @@ import dev.raylake.api.CommitConflictException;
 import dev.raylake.api.InvalidInputException;
 import dev.raylake.api.RaylakeException;
 import dev.raylake.storage.internal.Secrets;
+import dev.raylake.storage.internal.Suggestion;
 import dev.raylake.storage.internal.Versions;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
@@ -30,6 +31,13 @@ import picocli.CommandLine.Option;
     name = "raylake",
     description = "Writes Delta Lake and Apache Iceberg tables with Ray.",
     versionProvider = Main.Version.class,
+    footer = {
+      "%nExamples:",
+      "  raylake demo",
+      "  raylake write export.csv --to delta:orders",
+      "  raylake read delta:orders --where 'total > 100'",
+      "  raylake write --help"
+    },
     subcommands = {
       DemoCommand.class,
       WriteCommand.class,
@@ -41,7 +49,8 @@ import picocli.CommandLine.Option;
       VacuumCommand.class,
       ClusterCommand.class,
       SubmitCommand.class,
-      BenchCommand.class
+      BenchCommand.class,
+      CompletionCommand.class
     })
 public final class Main {
   private static final int FAILED = 1;
@@ -150,7 +159,9 @@ public final class Main {
             }
           }
           err.println("raylake: " + Output.printable(message));
-          CommandLine.UnmatchedArgumentException.printSuggestions(failure, err);
+          if (failure instanceof CommandLine.UnmatchedArgumentException unmatched) {
+            suggest(unmatched, err);
+          }
           err.println(
               "Run `"
                   + failure.getCommandLine().getCommandSpec().qualifiedName()
@@ -175,7 +186,24 @@ public final class Main {
     }
   }
 
+  private static void suggest(CommandLine.UnmatchedArgumentException failure, PrintWriter err) {
+    CommandLine command = failure.getCommandLine();
+    String closest =
+        Suggestion.of(
+            failure.getUnmatched().get(0).replaceFirst("(?s)=.*", ""),
+            failure.isUnknownOption()
+                ? command.getCommandSpec().optionsMap().keySet()
+                : command.getSubcommands().keySet());
+    if (closest.isEmpty()) {
+      failure.printSuggestions(err);
+    } else {
+      err.println(closest.strip());
+    }
+  }
+
   private static int report(Exception failure, boolean verbose, PrintWriter err) {
+    // On a terminal, a line of progress may stand there.
+    err.print(Output.isTerminal() ? TerminalProgress.CLEAR_LINE : "");
     err.println(
         "raylake: "
             + Output.printable(

@@ -10,7 +10,10 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "optimize", description = "Pack a table's small files. No row changes.")
+@Command(
+    name = "optimize",
+    description = "Pack a table's small files. No row changes.",
+    footer = {"%nExample:", "  raylake optimize delta:orders --sort-by order_id"})
 final class OptimizeCommand extends TableCommand {
   @Option(
       names = "--sort-by",

@@ -2,15 +2,10 @@ package dev.raylake.cli.internal;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.raylake.internal.rows.ValueJson;
 import java.io.PrintWriter;
-import java.io.UncheckedIOException;
 import java.util.Locale;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
@@ -18,10 +13,6 @@ import picocli.CommandLine.Spec;
 
 /** The flags that choose how a command answers, and its way to standard output. */
 final class Output {
-  static final ObjectMapper JSON =
-      new ObjectMapper().enable(JsonGenerator.Feature.WRITE_BIGDECIMAL_AS_PLAIN);
-
-  private static final Pattern HIGH_CONTROLS = Pattern.compile("[\\x7f-\\x9f]");
 
   @Spec(Spec.Target.MIXEE)
   private CommandLine.Model.@Nullable CommandSpec command;
@@ -42,23 +33,12 @@ final class Output {
 
   /** Prints a result for scripts or for people. */
   void print(ObjectNode forScripts, String forPeople) {
-    out().println(json ? write(forScripts) : printable(forPeople));
+    out().println(json ? ValueJson.write(forScripts) : printable(forPeople));
   }
 
   /** Replaces the control characters that data could use to command a terminal. */
   static String printable(String text) {
     return text.replaceAll("[\\p{Cc}&&[^\\n]]", "\uFFFD");
-  }
-
-  static String write(JsonNode value) {
-    try {
-      // Jackson escapes only the first block of control characters.
-      return HIGH_CONTROLS
-          .matcher(JSON.writeValueAsString(value))
-          .replaceAll(control -> String.format("\\\\u%04x", (int) control.group().charAt(0)));
-    } catch (JsonProcessingException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 
   @SuppressWarnings("SystemConsoleNull") // True up to Java 21, and from 25 on again.
@@ -67,7 +47,7 @@ final class Output {
   }
 
   static ObjectNode object() {
-    return JSON.createObjectNode();
+    return ValueJson.JSON.createObjectNode();
   }
 
   static String count(long number, String noun) {

@@ -19,7 +19,15 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "read", description = "Print a table's rows.", sortOptions = false)
+@Command(
+    name = "read",
+    description = "Print a table's rows.",
+    sortOptions = false,
+    footer = {
+      "%nExamples:",
+      "  raylake read delta:orders --where \"region = 'EU'\" --limit 5",
+      "  raylake read iceberg:sales.orders --format csv > orders.csv"
+    })
 final class ReadCommand extends TableCommand {
   private static final int SCREEN_ROWS = 20;
 

@@ -35,6 +35,11 @@ import picocli.CommandLine.Parameters;
       SubmitCommand.JobStatus.class,
       SubmitCommand.Logs.class,
       SubmitCommand.Stop.class
+    },
+    footer = {
+      "%nExamples:",
+      "  raylake submit --jar app.jar --main com.example.Load -- ARGS",
+      "  raylake submit -- write s3://raw/orders --to delta:s3://lake/orders"
     })
 final class SubmitCommand implements Callable<Integer> {
   private static final Pattern RAY_NOTICE =

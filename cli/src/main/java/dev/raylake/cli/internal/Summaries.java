@@ -1,8 +1,17 @@
 package dev.raylake.cli.internal;
 
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.raylake.api.WriteSummary;
+import dev.raylake.files.internal.arrow.ArrowTypes;
+import dev.raylake.files.internal.model.Column;
+import dev.raylake.internal.rows.TextTable;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 
 /** Words and JSON for what a write did. */
 final class Summaries {
@@ -20,6 +29,7 @@ final class Summaries {
     json.put("rowsInserted", summary.rowsInserted())
         .put("rowsUpdated", summary.rowsUpdated())
         .put("rowsDeleted", summary.rowsDeleted())
+        .put("rowsSetAside", summary.rowsSetAside())
         .put("filesRemoved", summary.filesRemoved())
         .put("taskRetries", summary.taskRetries())
         .put("credentialRefreshes", summary.credentialRefreshes());
@@ -29,11 +39,69 @@ final class Summaries {
         .put("committed", summary.committed());
   }
 
+  static ObjectNode dryRunJson(WriteSummary summary) {
+    ObjectNode json = json(summary).put("dryRun", true);
+    ArrayNode columns = json.putArray("columns");
+    columns(summary)
+        .forEach(
+            column ->
+                columns
+                    .addObject()
+                    .put("name", column.name())
+                    .put("type", column.type().toString())
+                    .put("nullable", column.nullable()));
+    summary.schemaChanges().forEach(json.putArray("schemaChanges")::add);
+    return json;
+  }
+
+  private static List<Column> columns(WriteSummary summary) {
+    return summary.schema().map(ArrowTypes::toColumns).orElse(List.of());
+  }
+
+  static String dryRunText(WriteSummary summary, TableName table, Optional<String> replaced) {
+    if (summary.schema().isEmpty()) {
+      return "Dry run: there would be nothing to do for " + table + ".";
+    }
+    List<String> changes = new ArrayList<>(summary.schemaChanges());
+    changes.add(
+        "write "
+            + Output.count(summary.rows(), "row")
+            + " in "
+            + Output.count(summary.files(), "file")
+            + " ("
+            + Output.size(summary.bytes())
+            + ")");
+    replaced.ifPresent(rows -> changes.add("replace " + rows));
+    if (summary.filesRemoved() > 0) {
+      changes.add(
+          "delete "
+              + Output.count(summary.rowsDeleted(), "row")
+              + " in "
+              + Output.count(summary.filesRemoved(), "file"));
+    }
+    return TextTable.of(
+            List.of("column", "type"),
+            columns(summary).stream()
+                .map(column -> List.of(column.name(), column.type().toString()))
+                .toList())
+        + "\n\nDry run: "
+        + table
+        + " is unchanged. The write would:\n"
+        + changes.stream().map(change -> "  " + change).collect(joining("\n"))
+        + (summary.rowsSetAside() > 0 ? "\n" + setAside(summary).strip() : "");
+  }
+
+  private static String setAside(WriteSummary summary) {
+    return summary.rowsSetAside() == 0
+        ? ""
+        : " Set aside " + Output.count(summary.rowsSetAside(), "bad row") + ".";
+  }
+
   static String text(WriteSummary summary, TableName table) {
     String version =
         summary.version().isPresent() ? ", version " + summary.version().getAsLong() : "";
     if (!summary.committed()) {
-      return "Nothing to do; " + table + " is unchanged" + version + ".";
+      return "Nothing to do; " + table + " is unchanged" + version + "." + setAside(summary);
     }
     String wrote =
         summary.rows() > 0 || summary.filesRemoved() == 0
@@ -58,6 +126,6 @@ final class Summaries {
         table,
         version,
         summary.duration().toMillis() / 1000.0,
-        replaced);
+        replaced + setAside(summary));
   }
 }

@@ -6,13 +6,15 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.raylake.Raylake;
 import dev.raylake.api.VacuumOptions;
 import dev.raylake.api.VacuumSummary;
+import dev.raylake.internal.rows.ValueJson;
 import java.time.Duration;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 @Command(
     name = "vacuum",
-    description = "List, or delete, the files that no retained version needs.")
+    description = "List, or delete, the files that no retained version needs.",
+    footer = {"%nExample:", "  raylake vacuum delta:orders --execute"})
 final class VacuumCommand extends TableCommand {
   @Option(
       names = "--retain-hours",
@@ -43,7 +45,7 @@ final class VacuumCommand extends TableCommand {
             .put("files", summary.files().size())
             .put("bytes", summary.bytes())
             .put("snapshots", summary.snapshots());
-    json.set("paths", Output.JSON.valueToTree(summary.files()));
+    json.set("paths", ValueJson.JSON.valueToTree(summary.files()));
     String total =
         Output.count(summary.files().size(), "file")
             + " ("

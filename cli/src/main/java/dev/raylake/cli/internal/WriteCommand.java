@@ -17,7 +17,15 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "write",
     description = "Write files to a table, in one commit.",
-    sortOptions = false)
+    sortOptions = false,
+    abbreviateSynopsis = true,
+    footer = {
+      "%nExamples:",
+      "  raylake write export.csv --to delta:orders",
+      "  raylake write 'logs/*.jsonl.gz' --to iceberg:web.events --dry-run",
+      "  raylake write changes/ --to delta:orders --mode upsert --key order_id",
+      "  raylake write messy.csv --to delta:orders --date-order dmy --bad-rows bad.jsonl"
+    })
 final class WriteCommand implements Runnable {
   @Parameters(
       paramLabel = "SOURCE",
@@ -33,6 +41,7 @@ final class WriteCommand implements Runnable {
   private String to = "";
 
   @Mixin private WriteFlags flags = new WriteFlags();
+  @Mixin private SourceFlags files = new SourceFlags();
   @Mixin private Connection connection = new Connection();
   @Mixin private Output output = new Output();
 
@@ -41,8 +50,13 @@ final class WriteCommand implements Runnable {
     TableName table = TableName.parse(to);
     Function<Dataset, WriteSummary> write = flags.to(table, connection);
     try (Raylake lake = connection.start()) {
-      WriteSummary summary = write.apply(connection.tune(read(lake)));
-      output.print(Summaries.json(summary), Summaries.text(summary, table));
+      WriteSummary summary = write.apply(read(lake));
+      if (flags.isDryRun()) {
+        output.print(
+            Summaries.dryRunJson(summary), Summaries.dryRunText(summary, table, flags.replaced()));
+      } else {
+        output.print(Summaries.json(summary), Summaries.text(summary, table));
+      }
     }
   }
 
@@ -53,13 +67,16 @@ final class WriteCommand implements Runnable {
             .filter(name -> name.format() != TableName.Format.PARQUET)
             .findFirst();
     if (table.isEmpty()) {
-      return lake.readParquet(
+      return files.read(
+          lake,
+          sources.stream().anyMatch(source -> TableName.tryParse(source).isPresent()),
           sources.stream()
               .map(source -> TableName.tryParse(source).map(TableName::name).orElse(source))
               .toArray(String[]::new));
     } else if (sources.size() > 1) {
       throw new InvalidInputException("A table must be the only source.");
     }
+    files.requireNoneForText();
     return connection.table(lake, table.get()).read(TableVersion.latest());
   }
 }

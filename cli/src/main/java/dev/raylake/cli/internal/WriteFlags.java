@@ -34,6 +34,11 @@ final class WriteFlags {
   private SaveMode mode = SaveMode.APPEND;
 
   @Option(
+      names = "--dry-run",
+      description = "Check every row, show the schema and what would change, and store nothing.")
+  private boolean dryRun;
+
+  @Option(
       names = "--partition-by",
       paramLabel = "A,B",
       description =
@@ -128,6 +133,20 @@ final class WriteFlags {
       description = "Delta: store an empty partition value as null.")
   private boolean emptyPartitionAsNull;
 
+  boolean isDryRun() {
+    return dryRun;
+  }
+
+  /** Returns in words which rows go, where a dry run does not count them. */
+  Optional<String> replaced() {
+    return Optional.ofNullable(
+        mode == SaveMode.UPSERT
+            ? "the rows that have the same keys"
+            : where != null
+                ? "the rows where " + where
+                : dynamicPartitions ? "the partitions that these rows are in" : null);
+  }
+
   /** Checks the flags now, and returns the write that they describe. */
   Function<Dataset, WriteSummary> to(TableName table, Connection connection) {
     if (table.format() != TableName.Format.ICEBERG) {
@@ -206,6 +225,7 @@ final class WriteFlags {
     }
     return builder
         .mode(mode)
+        .dryRun(dryRun)
         .groupByPartition(groupByPartition)
         .copyColumnChunks(!noCopy)
         .truncateTimestamps(truncateTimestamps);

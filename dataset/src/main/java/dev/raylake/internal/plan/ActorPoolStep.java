@@ -62,6 +62,11 @@ public record ActorPoolStep(
                 }));
   }
 
+  @Override
+  public String describe() {
+    return "Map batches in " + size + " actors";
+  }
+
   private static final class Worker implements Actor<Queries.Rows, Queries.Rows[]> {
     private final BatchFunctionFactory factory;
     private transient @Nullable Step step;

@@ -1,17 +1,21 @@
 package dev.raylake.internal.plan;
 
+import dev.raylake.api.Block;
 import dev.raylake.api.Cursor;
 import dev.raylake.api.RaylakeException;
 import dev.raylake.api.ReadTask;
 import dev.raylake.api.TaskContext;
 import dev.raylake.files.internal.arrow.ColumnBlock;
 import dev.raylake.files.internal.model.Cursors;
-import java.io.Serializable;
 import java.util.List;
 import java.util.OptionalLong;
 
 /** What one task reads and does to it. */
-public record Pipeline(List<ReadTask> reads, List<Step> steps) implements Serializable {
+public record Pipeline(List<ReadTask> reads, List<Step> steps) implements ReadTask {
+  @Override
+  public Cursor<Block> read(TaskContext context) {
+    return Cursors.map(open(context), Block.class::cast);
+  }
 
   /** Opens the resulting blocks. The caller closes the cursor. */
   public Cursor<ColumnBlock> open(TaskContext context) {
@@ -31,9 +35,10 @@ public record Pipeline(List<ReadTask> reads, List<Step> steps) implements Serial
   }
 
   /** Returns the number of resulting rows, if it is known without reading. */
-  OptionalLong rowCount() {
+  @Override
+  public OptionalLong rowCount() {
     boolean known =
-        steps.stream().allMatch(Step.Select.class::isInstance)
+        steps.stream().allMatch(Step::keepsRows)
             && reads.stream().allMatch(read -> read.rowCount().isPresent());
     return known
         ? OptionalLong.of(reads.stream().mapToLong(read -> read.rowCount().getAsLong()).sum())

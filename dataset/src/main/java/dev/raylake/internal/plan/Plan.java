@@ -1,5 +1,7 @@
 package dev.raylake.internal.plan;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.raylake.api.Datasource;
 import dev.raylake.api.ReadTask;
 import dev.raylake.files.internal.arrow.ArrowTypes;
@@ -35,14 +37,50 @@ public record Plan(Datasource source, List<Step> steps, Optional<List<Column>> c
     return new Plan(
         pruned,
         Stream.concat(steps.stream(), Stream.of(step)).toList(),
-        columns.flatMap(step::columns));
+        step instanceof RowSteps.MapRows records
+            ? Optional.of(records.columns())
+            : columns.flatMap(step::columns));
   }
 
-  /** Returns the table whose present state the rows come from, if there is one. */
-  public Optional<TableScan> readAsNewest() {
-    return source instanceof Shuffle shuffle
-        ? shuffle.input().readAsNewest()
-        : source instanceof TableSource table ? table.readAsNewest() : Optional.empty();
+  /** Returns the plan with its sources told the types that its columns will be stored as. */
+  public Plan expecting(List<Column> wanted) {
+    if (!(source instanceof PlannedSource planned)) {
+      return this;
+    }
+    List<Column> ofSource = wanted;
+    for (int i = steps.size() - 1; i >= 0; i--) {
+      ofSource = steps.get(i).expects(ofSource);
+    }
+    Plan plan = of(planned.expecting(ofSource));
+    for (Step step : steps) {
+      plan = plan.then(step);
+    }
+    return plan;
+  }
+
+  private List<Plan> inputs() {
+    return source instanceof PlannedSource planned ? planned.inputs() : List.of();
+  }
+
+  /** Returns the tables whose present state the rows come from. */
+  public Stream<TableScan> readAsNewest() {
+    return source instanceof TableSource table
+        ? table.readAsNewest().stream()
+        : inputs().stream().flatMap(Plan::readAsNewest);
+  }
+
+  /** Returns how many bad rows the sources set aside when their tasks were last planned. */
+  long rowsSetAside() {
+    return source instanceof PlannedSource planned ? planned.rowsSetAside() : 0;
+  }
+
+  /** Returns the source and steps, one to a line, below what they take their rows from. */
+  public String explain() {
+    return inputs().stream().map(input -> input.explain().indent(2)).collect(joining())
+        + (source.toString().matches(".*@\\p{XDigit}+")
+            ? "Read " + source.getClass().getName()
+            : source)
+        + steps.stream().map(step -> "\n" + step.describe()).collect(joining());
   }
 
   /** Returns the tasks, each with at least so many source rows where the source knows them. */
@@ -51,8 +89,8 @@ public record Plan(Datasource source, List<Step> steps, Optional<List<Column>> c
     List<List<ReadTask>> groups = new ArrayList<>();
     long rowsInLast = minRows;
     for (ReadTask read :
-        source instanceof Shuffle shuffle
-            ? shuffle.plan(runner)
+        source instanceof PlannedSource planned
+            ? planned.plan(runner)
             : source.plan(runner.parallelism())) {
       if (rowsInLast >= minRows) {
         groups.add(new ArrayList<>());

@@ -27,7 +27,7 @@ public record Queries(Plan plan, TaskRunner runner) {
   public long count() {
     OptionalLong known =
         plan.source() instanceof TableSource table
-                && plan.steps().stream().allMatch(Step.Select.class::isInstance)
+                && plan.steps().stream().allMatch(Step::keepsRows)
             ? table.rowCount()
             : OptionalLong.empty();
     return known.orElseGet(() -> Shuffle.restartingIfLost(runner, this::countInTasks, () -> {}));

@@ -3,7 +3,6 @@ package dev.raylake.internal.plan;
 import dev.raylake.api.Actor;
 import dev.raylake.api.Block;
 import dev.raylake.api.Cursor;
-import dev.raylake.api.Datasource;
 import dev.raylake.api.InvalidInputException;
 import dev.raylake.api.RaylakeException;
 import dev.raylake.api.ReadTask;
@@ -46,7 +45,7 @@ import org.slf4j.LoggerFactory;
  * @param partitions how many, or 0 for as many as the first round has tasks
  */
 public record Shuffle(Plan input, int partitions, WriteContext.@Nullable KeyFunction keys)
-    implements Datasource {
+    implements PlannedSource {
   private static final long BUFFER_BYTES = 64 << 20;
 
   /** The actor that owned some shuffled rows has died. */
@@ -110,12 +109,25 @@ public record Shuffle(Plan input, int partitions, WriteContext.@Nullable KeyFunc
   }
 
   @Override
-  public List<ReadTask> plan(int parallelism) {
-    throw new IllegalStateException("A shuffle is planned with a runner.");
+  public List<Plan> inputs() {
+    return List.of(input);
+  }
+
+  @Override
+  public PlannedSource expecting(List<Column> wanted) {
+    return new Shuffle(input.expecting(wanted), partitions, keys);
+  }
+
+  @Override
+  public String toString() {
+    return "Shuffle"
+        + (partitions > 0 ? " into " + partitions : "")
+        + (keys instanceof ColumnKeys columns ? " by " + columns.names : "");
   }
 
   /** Runs the first round. */
-  List<ReadTask> plan(TaskRunner runner) {
+  @Override
+  public List<ReadTask> plan(TaskRunner runner) {
     List<Pipeline> pipelines = input.tasks(runner, 0);
     int count = partitions > 0 ? partitions : Math.max(pipelines.size(), runner.parallelism());
     List<Actor<ObjectShelf.Request, byte[]>> shelves =

@@ -38,6 +38,16 @@ public record SortStep(Shuffle.ColumnKeys keys) implements Step {
         });
   }
 
+  @Override
+  public List<Column> expects(List<Column> wanted) {
+    return Step.without(wanted, keys.names());
+  }
+
+  @Override
+  public String describe() {
+    return "Sort each task's rows by " + keys.names();
+  }
+
   private List<Column> fill(ExternalSorter sorter, Cursor<ColumnBlock> blocks) {
     List<Column> columns = List.of();
     for (ColumnBlock block = blocks.next(); block != null; block = blocks.next()) {

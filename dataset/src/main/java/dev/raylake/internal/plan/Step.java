@@ -1,6 +1,7 @@
 package dev.raylake.internal.plan;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import dev.raylake.BatchFunction;
 import dev.raylake.api.Block;
@@ -15,8 +16,13 @@ import dev.raylake.files.internal.model.Cursors;
 import dev.raylake.files.internal.schema.SchemaUnion;
 import dev.raylake.internal.ray.TaskRunner;
 import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
 
@@ -32,28 +38,151 @@ public interface Step extends Serializable {
     return this;
   }
 
-  record Select(List<String> names) implements Step {
-    private List<Integer> indexes(List<Column> input) {
+  /** Returns a line for {@code explain}. */
+  String describe();
+
+  /** Returns whether as many rows come out as go in. */
+  default boolean keepsRows() {
+    return false;
+  }
+
+  /**
+   * Returns which of the types that are wanted of its output can be asked of its input. A column
+   * that the step looks at keeps the type that the step was written for.
+   */
+  default List<Column> expects(List<Column> wanted) {
+    return List.of();
+  }
+
+  static List<Column> without(List<Column> columns, Collection<String> names) {
+    return columns.stream()
+        .filter(column -> names.stream().noneMatch(column.name()::equalsIgnoreCase))
+        .toList();
+  }
+
+  static List<String> namesIn(Expr expr) {
+    return expr.op() == Expr.Op.COLUMN
+        ? List.of((String) expr.value())
+        : expr.operands().stream().flatMap(operand -> namesIn(operand).stream()).toList();
+  }
+
+  /** A step that only picks and renames columns, and so decodes nothing. */
+  interface Projection extends Step {
+    List<Integer> indexes(List<Column> input);
+
+    @Override
+    default Optional<List<Column>> columns(List<Column> input) {
+      return Optional.of(
+          SchemaUnion.of(List.of(), indexes(input).stream().map(input::get).toList()));
+    }
+
+    @Override
+    default Cursor<ColumnBlock> apply(Cursor<ColumnBlock> blocks, TaskContext context) {
+      return Cursors.map(
+          blocks,
+          block -> block.select(indexes(block.columns()), columns(block.columns()).orElseThrow()));
+    }
+
+    @Override
+    default boolean keepsRows() {
+      return true;
+    }
+
+    @Override
+    default List<Column> expects(List<Column> wanted) {
+      return wanted;
+    }
+  }
+
+  record Drop(List<String> names) implements Projection {
+    @Override
+    public List<Integer> indexes(List<Column> input) {
+      Set<Integer> dropped =
+          names.stream()
+              .map(name -> Column.require(input, name, "The column to drop"))
+              .collect(toSet());
+      if (dropped.size() == input.size()) {
+        throw new InvalidInputException("At least one column must stay.");
+      }
+      return IntStream.range(0, input.size())
+          .boxed()
+          .filter(index -> !dropped.contains(index))
+          .toList();
+    }
+
+    @Override
+    public List<Column> expects(List<Column> wanted) {
+      return without(wanted, names);
+    }
+
+    @Override
+    public String describe() {
+      return "Drop " + names;
+    }
+  }
+
+  record Rename(String from, String to) implements Projection {
+    @Override
+    public List<Integer> indexes(List<Column> input) {
+      return IntStream.range(0, input.size()).boxed().toList();
+    }
+
+    @Override
+    public Optional<List<Column>> columns(List<Column> input) {
+      int index = Column.require(input, from, "The column to rename");
+      List<Column> renamed = new ArrayList<>(input);
+      renamed.set(index, input.get(index).withName(to));
+      return Optional.of(SchemaUnion.of(List.of(), renamed));
+    }
+
+    @Override
+    public List<Column> expects(List<Column> wanted) {
+      return Stream.concat(
+              without(wanted, List.of(from, to)).stream(),
+              wanted.stream()
+                  .filter(column -> column.name().equalsIgnoreCase(to))
+                  .map(column -> column.withName(from)))
+          .toList();
+    }
+
+    @Override
+    public String describe() {
+      return "Rename " + from + " to " + to;
+    }
+  }
+
+  record Select(List<String> names) implements Projection {
+    @Override
+    public List<Integer> indexes(List<Column> input) {
       return names.stream()
           .map(name -> Column.require(input, name, "The selected column"))
           .toList();
     }
 
     @Override
-    public Optional<List<Column>> columns(List<Column> input) {
-      return Optional.of(
-          SchemaUnion.of(List.of(), indexes(input).stream().map(input::get).toList()));
+    public List<Column> expects(List<Column> wanted) {
+      return wanted.stream()
+          .filter(column -> names.stream().anyMatch(column.name()::equalsIgnoreCase))
+          .toList();
     }
 
     @Override
-    public Cursor<ColumnBlock> apply(Cursor<ColumnBlock> blocks, TaskContext context) {
-      return Cursors.map(
-          blocks,
-          block -> block.select(indexes(block.columns()), columns(block.columns()).orElseThrow()));
+    public String describe() {
+      return "Select " + names;
     }
   }
 
   record Where(Expr condition) implements Step {
+    @Override
+    public List<Column> expects(List<Column> wanted) {
+      return without(wanted, namesIn(condition));
+    }
+
+    @Override
+    public String describe() {
+      return "Filter " + condition;
+    }
+
     @Override
     public Optional<List<Column>> columns(List<Column> input) {
       var unused = new Filter(condition, input);
@@ -68,6 +197,11 @@ public interface Step extends Serializable {
   }
 
   record MapBatches(BatchFunction function) implements Step {
+    @Override
+    public String describe() {
+      return "Map batches";
+    }
+
     @Override
     public Optional<List<Column>> columns(List<Column> input) {
       return Optional.empty();

@@ -15,12 +15,14 @@ import dev.raylake.internal.ray.TaskSettings;
 import java.io.Serializable;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import org.apache.arrow.vector.types.pojo.Schema;
 
@@ -63,6 +65,7 @@ public final class WriteJob<T extends Serializable> implements WriteContext, Wri
       cleanUp(failure);
       throw failure;
     } finally {
+      WriteTask.RUNNING.remove(uuid);
       runner.close();
     }
   }
@@ -103,15 +106,32 @@ public final class WriteJob<T extends Serializable> implements WriteContext, Wri
 
   private void runWriteTasks(Collection<Integer> indexes) {
     progress.onProgress(done.size(), tasks.size(), rows);
+    Map<Integer, Long> running = new ConcurrentHashMap<>();
+    WriteTask.RUNNING.put(uuid, running);
+    long total =
+        tasks.stream().allMatch(task -> task.rowCount().isPresent())
+            ? tasks.stream().mapToLong(task -> task.rowCount().getAsLong()).sum()
+            : 0;
     runner.run(
         indexes,
-        index -> new WriteTask<>(tasks.get(index), sink),
+        index -> new WriteTask<>(tasks.get(index), sink, uuid),
         new TaskRunner.Observer<WriteTask.Done<T>>() {
           @Override
           public void finished(int index, WriteTask.Done<T> result) {
             done.put(index, result);
+            running.remove(index);
             rows += result.rows();
             progress.onProgress(done.size(), tasks.size(), rows);
+          }
+
+          @Override
+          public void whileWaiting() {
+            long soFar = rows + running.values().stream().mapToLong(Long::longValue).sum();
+            progress.onRows(
+                soFar,
+                total > 0
+                    ? Math.min(1, soFar / (double) total)
+                    : done.size() / (double) tasks.size());
           }
 
           @Override
@@ -129,6 +149,16 @@ public final class WriteJob<T extends Serializable> implements WriteContext, Wri
   @Override
   public Optional<Schema> schema() {
     return plan.columns().map(ArrowTypes::toSchema);
+  }
+
+  @Override
+  public void expect(Schema destination) {
+    plan = plan.expecting(ArrowTypes.toColumns(destination));
+  }
+
+  @Override
+  public long rowsSetAside() {
+    return skipped ? 0 : plan.rowsSetAside();
   }
 
   @Override

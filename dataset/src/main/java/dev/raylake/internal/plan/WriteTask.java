@@ -9,20 +9,28 @@ import dev.raylake.api.RemoteTask;
 import dev.raylake.api.TaskContext;
 import dev.raylake.files.internal.arrow.ColumnBlock;
 import java.io.Serializable;
+import java.util.HashMap;
 import java.util.Iterator;
+import java.util.Map;
 import java.util.NoSuchElementException;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** Feeds one pipeline's blocks to a copy of the sink. */
-record WriteTask<T extends Serializable>(Pipeline pipeline, Datasink<T> sink)
+record WriteTask<T extends Serializable>(Pipeline pipeline, Datasink<T> sink, UUID write)
     implements RemoteTask<WriteTask.Done<T>> {
+  /** The rows so far of each running task, for the writes whose driver is in this JVM. */
+  static final Map<UUID, Map<Integer, Long>> RUNNING = new ConcurrentHashMap<>();
+
   record Done<T extends Serializable>(T result, long rows) implements Serializable {}
 
   @Override
   public Done<T> run(TaskContext context) {
     try (Cursor<ColumnBlock> cursor = pipeline.open(context)) {
-      Blocks blocks = new Blocks(cursor);
+      Map<Integer, Long> running = RUNNING.getOrDefault(write, new HashMap<>());
+      Blocks blocks = new Blocks(cursor, rows -> running.put(context.taskIndex(), rows));
       AtomicBoolean iterated = new AtomicBoolean();
       T result =
           sink.write(
@@ -43,7 +51,10 @@ record WriteTask<T extends Serializable>(Pipeline pipeline, Datasink<T> sink)
     private @Nullable Block ahead;
     private long rows;
 
-    Blocks(Cursor<ColumnBlock> cursor) {
+    private final java.util.function.LongConsumer progress;
+
+    Blocks(Cursor<ColumnBlock> cursor, java.util.function.LongConsumer progress) {
+      this.progress = progress;
       this.cursor = cursor;
     }
 
@@ -62,6 +73,7 @@ record WriteTask<T extends Serializable>(Pipeline pipeline, Datasink<T> sink)
       }
       Block block = requireNonNull(ahead);
       ahead = null;
+      progress.accept(rows);
       rows += block.rowCount();
       return block;
     }

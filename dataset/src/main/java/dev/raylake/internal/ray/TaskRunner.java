@@ -41,6 +41,8 @@ public final class TaskRunner implements AutoCloseable {
     void finished(int index, R result);
 
     default void beforeRetry(int index) {}
+
+    default void whileWaiting() {}
   }
 
   private record Attempt(int index, UUID id, Instant deadline) {}
@@ -170,6 +172,7 @@ public final class TaskRunner implements AutoCloseable {
           observer.finished(
               attempt.index, (R) Reply.open(reply, "Task " + attempt.index + " of " + name));
         }
+        observer.whileWaiting();
         removeOverdue(running)
             .forEach(
                 attempt ->

@@ -9,12 +9,14 @@ import dev.raylake.api.TaskContext;
 import dev.raylake.files.internal.arrow.ArrowImport;
 import dev.raylake.files.internal.arrow.ArrowTypes;
 import dev.raylake.files.internal.arrow.ColumnBlock;
+import dev.raylake.files.internal.model.Batch;
 import dev.raylake.files.internal.model.Column;
 import dev.raylake.files.internal.model.Cursors;
 import dev.raylake.files.internal.read.Packing;
 import dev.raylake.files.internal.schema.Cast;
 import dev.raylake.files.internal.schema.SchemaUnion;
 import dev.raylake.internal.plan.Queries;
+import dev.raylake.internal.rows.JavaType;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,6 +50,32 @@ public final class MemorySource implements Datasource {
       throw new InvalidInputException("Cannot read the Arrow stream: " + e.getMessage(), e);
     }
     return source;
+  }
+
+  /** Times have microseconds, unless one is finer. The write then decides whether to cut it. */
+  public static MemorySource ofRecords(Class<?> type, List<?> records) {
+    try {
+      return ofRecords(JavaType.of(type), records);
+    } catch (InvalidInputException mayBeFiner) {
+      return ofRecords(JavaType.withNanos(type), records);
+    }
+  }
+
+  private static MemorySource ofRecords(JavaType type, List<?> records) {
+    MemorySource source = new MemorySource();
+    source.columns = SchemaUnion.of(List.of(), type.type().children());
+    for (int from = 0; from < records.size(); from += Batch.ROWS) {
+      source.parts.add(
+          new Queries.Rows(
+              source.columns,
+              type.toBatch(records.subList(from, Math.min(records.size(), from + Batch.ROWS)))));
+    }
+    return source;
+  }
+
+  @Override
+  public String toString() {
+    return "Rows in memory: " + parts.stream().mapToLong(part -> part.batch().size()).sum();
   }
 
   private void add(VectorSchemaRoot root, List<Column> ofRoot, ArrowImport importer) {

@@ -66,4 +66,9 @@ public record RangeSource(long count) implements Datasource {
           });
     }
   }
+
+  @Override
+  public String toString() {
+    return "Range of " + count;
+  }
 }

@@ -17,6 +17,7 @@ import dev.raylake.storage.internal.RangeStream;
 import dev.raylake.storage.internal.Retry;
 import dev.raylake.storage.internal.Storage;
 import dev.raylake.storage.internal.StorageErrors;
+import dev.raylake.storage.internal.Suggestion;
 import io.delta.kernel.TableManager;
 import io.delta.kernel.data.Row;
 import io.delta.kernel.engine.Engine;
@@ -30,6 +31,7 @@ import io.delta.kernel.internal.util.Utils;
 import io.delta.kernel.utils.CloseableIterator;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
 import java.util.Locale;
 import java.util.NavigableMap;
 import java.util.Objects;
@@ -102,8 +104,15 @@ public final class DeltaLog {
   }
 
   SnapshotImpl require() {
-    return latest()
-        .orElseThrow(() -> new InvalidInputException("There is no Delta table at " + root + "."));
+    return latest().orElseThrow(this::missing);
+  }
+
+  InvalidInputException missing() {
+    return new InvalidInputException(
+        "There is no Delta table at "
+            + root
+            + "."
+            + Suggestion.near(root, folder -> Files.isDirectory(folder.resolve("_delta_log"))));
   }
 
   /** Returns the commit files from a version on. */

@@ -76,7 +76,7 @@ public final class DeltaWrite implements TableWrite {
     Optional<Outcome> done =
         read.filter(this::makesNeedless)
             .map(snapshot -> new Outcome(false, OptionalLong.of(snapshot.getVersion())));
-    done.ifPresent(outcome -> whenThere.run());
+    done.filter(outcome -> !options.dryRun()).ifPresent(outcome -> whenThere.run());
     return done;
   }
 
@@ -108,7 +108,7 @@ public final class DeltaWrite implements TableWrite {
   @Override
   public void requireAllowed(Changes.Operation operation) {
     if (read.isEmpty() && operation.needsTable()) {
-      throw new InvalidInputException("There is no Delta table at " + log.root() + ".");
+      throw log.missing();
     }
     target().requireAllowed(operation);
   }

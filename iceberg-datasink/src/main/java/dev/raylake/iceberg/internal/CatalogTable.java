@@ -7,12 +7,14 @@ import dev.raylake.api.InvalidInputException;
 import dev.raylake.api.RaylakeException;
 import dev.raylake.catalog.internal.UnityClient;
 import dev.raylake.iceberg.IcebergCatalog;
+import dev.raylake.storage.internal.DiscardingStorage;
 import dev.raylake.storage.internal.Retry;
 import dev.raylake.storage.internal.Secrets;
 import dev.raylake.storage.internal.Storage;
 import dev.raylake.storage.internal.StorageErrors;
 import dev.raylake.storage.internal.StorageOptions;
 import dev.raylake.storage.internal.StorageSetup;
+import dev.raylake.storage.internal.Suggestion;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -23,6 +25,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.BaseTransaction;
 import org.apache.iceberg.Schema;
@@ -165,7 +168,33 @@ public final class CatalogTable implements AutoCloseable {
             + CatalogLoader.sqliteFile(definition)
                 .map(file -> "the catalog " + file)
                 .orElse("the " + definition)
-            + ".");
+            + "."
+            + Suggestion.of(id.toString(), neighbours()));
+  }
+
+  /** Returns the tables of this namespace, or if that is missing of the first few others. */
+  private List<String> neighbours() {
+    try {
+      if (!(catalog instanceof SupportsNamespaces namespaces)) {
+        return List.of();
+      }
+      return (namespaces.namespaceExists(id.namespace())
+              ? Stream.of(id.namespace())
+              : namespaces.listNamespaces().stream().limit(20))
+          .map(catalog::listTables)
+          .flatMap(List::stream)
+          .map(TableIdentifier::toString)
+          .toList();
+    } catch (RuntimeException mayNotList) {
+      return List.of();
+    }
+  }
+
+  /** Stands in for {@link #preview} where not even a namespace may be created. */
+  TableMetadata imagine(Map<String, String> properties) {
+    storage = new DiscardingStorage();
+    return TableMetadata.newTableMetadata(
+        ANY_SCHEMA, org.apache.iceberg.PartitionSpec.unpartitioned(), "file:/" + id, properties);
   }
 
   /** Asks the catalog where a new table would be, and with which default properties. */

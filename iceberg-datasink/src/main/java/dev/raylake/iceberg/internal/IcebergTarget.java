@@ -49,7 +49,11 @@ final class IcebergTarget {
     this.base =
         table
             .map(TableOperations::current)
-            .orElseGet(() -> source.preview(options.tableProperties()));
+            .orElseGet(
+                () ->
+                    options.dryRun()
+                        ? source.imagine(options.tableProperties())
+                        : source.preview(options.tableProperties()));
     this.properties = new HashMap<>(base.properties());
     properties.putAll(options.tableProperties());
     SnapshotRef ref = base.ref(options.branch());

@@ -30,7 +30,8 @@ public final class RangeStream extends InputStream {
       if (left <= 0) {
         return false;
       }
-      buffer = file.read(position, (int) Math.min(BUFFER, left));
+      // Many callers want only the first bytes.
+      buffer = file.read(position, (int) Math.min(buffer.length == 0 ? BUFFER / 16 : BUFFER, left));
       bufferStart = position;
     }
     return true;
@@ -45,6 +46,13 @@ public final class RangeStream extends InputStream {
   public int read(byte[] into, int offset, int length) throws IOException {
     if (length == 0) {
       return 0;
+    } else if (length >= BUFFER / 4
+        && position >= bufferStart + buffer.length
+        && position < file.size()) {
+      int count = (int) Math.min(length, file.size() - position);
+      file.readFully(position, into, offset, count);
+      position += count;
+      return count;
     } else if (!fill()) {
       return -1;
     }

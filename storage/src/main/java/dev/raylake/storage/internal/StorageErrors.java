@@ -8,10 +8,17 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /** Turns an I/O failure into an error that says what was tried and whose fault it is. */
 public final class StorageErrors {
   private StorageErrors() {}
+
+  /** Returns whether a failure arose in storage, and not in a decoder that reads from it. */
+  public static boolean isOfStorage(IOException failure) {
+    return Stream.of(failure.getStackTrace())
+        .anyMatch(frame -> frame.getClassName().startsWith(Storage.class.getPackageName()));
+  }
 
   /** Returns "Cannot {action}: {reason}." */
   public static RaylakeException cannot(String action, IOException failure) {

@@ -28,8 +28,10 @@ import dev.raylake.files.internal.write.Sweeper;
 import dev.raylake.files.internal.write.TableWrite;
 import dev.raylake.files.internal.write.TaskFiles;
 import dev.raylake.files.internal.write.WrittenFile;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
@@ -55,7 +57,7 @@ public final class FileDatasink implements Datasink<TaskFiles> {
   private transient @Nullable TableWrite table;
   private transient @Nullable WriteSummary summary;
   private transient int retries;
-  private transient @Nullable TableScan source;
+  private final transient List<TableScan> sources = new ArrayList<>();
 
   public FileDatasink(String name, Intent intent, Function<WriteContext, TableWrite> opener) {
     this.name = name;
@@ -74,12 +76,11 @@ public final class FileDatasink implements Datasink<TaskFiles> {
    * rows.
    */
   public void derivesFrom(TableScan scan) {
-    source = scan;
+    sources.add(scan);
   }
 
-  private void requireSourceCurrent(TableScan target) {
-    if (source != null
-        && intent.operation().changesExistingRows()
+  private void requireSourceCurrent(TableScan source, TableScan target) {
+    if (intent.operation().changesExistingRows()
         && source.tableId().equals(target.tableId())
         && source.version() != target.version()) {
       throw new CommitConflictException(
@@ -110,16 +111,19 @@ public final class FileDatasink implements Datasink<TaskFiles> {
       context.skipTasks();
       return;
     }
+    FilePlan bare = opened.plan();
+    context.expect(
+        ArrowTypes.toSchema(
+            bare.rules().existing().stream()
+                .filter(column -> !column.type().hasOpaque())
+                .toList()));
     FilePlan first =
-        opened
-            .plan()
-            .withIncoming(
-                SchemaUnion.of(
-                    List.of(), context.schema().map(ArrowTypes::toColumns).orElse(List.of())));
+        bare.withIncoming(
+            SchemaUnion.of(
+                List.of(), context.schema().map(ArrowTypes::toColumns).orElse(List.of())));
     opened.requireAllowed(intent.operation());
-    if (source != null) {
-      opened.scan().ifPresent(this::requireSourceCurrent);
-    }
+    sources.forEach(
+        source -> opened.scan().ifPresent(target -> requireSourceCurrent(source, target)));
     List<Column> schema = first.resolve(first.incoming());
     if (!schema.isEmpty()) {
       opened.check(schema);
@@ -129,7 +133,7 @@ public final class FileDatasink implements Datasink<TaskFiles> {
     if (first.settings().groupByPartition() && !first.partitioning().isEmpty()) {
       context.groupRowsBy(new PartitionKeys(first));
     }
-    if (first.layout().root().isLocal() && context.nodeCount() > 1) {
+    if (first.layout().root().isLocal() && context.nodeCount() > 1 && !first.settings().dryRun()) {
       probe = SharedFolderProbe.place(first.layout().root(), write);
     }
     clock.end("plan");
@@ -168,35 +172,56 @@ public final class FileDatasink implements Datasink<TaskFiles> {
       if (!checked && !files.isEmpty()) {
         intent.check(opened, schema, plan.incoming());
       }
+      SchemaChange change = new SchemaChange(opened.columnsBefore(), schema);
       Rewriter rewriter = new Rewriter(opened, plan, schema, context, result.taskResults().size());
-      Intent.Planned planned =
-          (schema.isEmpty() && intent.operation() != Changes.Operation.OVERWRITE
-                  ? new Intent.Append()
-                  : intent)
-              .plan(rewriter, files);
-      retries += rewriter.retries();
-      clock.end("rewrite");
-      List<WrittenFile> added = planned.changes().added();
-      sweeper().requireStillThere(added);
-      Optional.ofNullable(probe).ifPresent(SharedFolderProbe::remove);
-      if (Thread.currentThread().isInterrupted()) {
-        throw new RaylakeException(name + " was interrupted. Nothing was committed.");
-      }
-      TableWrite.Outcome outcome = opened.commit(planned.changes());
+      boolean dryRun = plan.settings().dryRun();
       summary =
-          Summary.of(
-              outcome,
-              files,
-              planned,
-              retries,
-              plan.storage().credentialRefreshes(),
-              clock.end("commit"));
-      if (retries > 0 || (!outcome.committed() && !added.isEmpty())) {
-        sweeper().removeAllBut(outcome.committed() ? added : List.of());
-      }
+          (dryRun ? foresee(opened, rewriter, files) : commit(opened, rewriter, files))
+              .with(dryRun, result.rowsSetAside(), change);
     }
     LOG.info("{}: {}", name, summary);
     opened.close();
+  }
+
+  private Summary foresee(TableWrite opened, Rewriter rewriter, List<WrittenFile> files) {
+    Intent known = intent.operation() == Changes.Operation.OVERWRITE ? intent : new Intent.Append();
+    OptionalLong version = opened.scan().stream().mapToLong(TableScan::version).findAny();
+    return Summary.of(
+        new TableWrite.Outcome(true, version),
+        files,
+        known.plan(rewriter, files),
+        retries,
+        0,
+        clock.end("commit"));
+  }
+
+  private Summary commit(TableWrite opened, Rewriter rewriter, List<WrittenFile> files) {
+    Intent.Planned planned =
+        (rewriter.schema().isEmpty() && intent.operation() != Changes.Operation.OVERWRITE
+                ? new Intent.Append()
+                : intent)
+            .plan(rewriter, files);
+    retries += rewriter.retries();
+    clock.end("rewrite");
+    List<WrittenFile> added = planned.changes().added();
+    sweeper().requireStillThere(added);
+    Optional.ofNullable(probe).ifPresent(SharedFolderProbe::remove);
+    if (Thread.currentThread().isInterrupted()) {
+      throw new RaylakeException(name + " was interrupted. Nothing was committed.");
+    }
+    TableWrite.Outcome outcome = opened.commit(planned.changes());
+    Summary done =
+        Summary.of(
+            outcome,
+            files,
+            planned,
+            retries,
+            requireNonNull(plan).storage().credentialRefreshes(),
+            clock.end("commit"));
+    if (retries > 0 || (!outcome.committed() && !added.isEmpty())) {
+      sweeper().removeAllBut(outcome.committed() ? added : List.of());
+    }
+    return done;
   }
 
   /** Widens the plan to all rows that were written, and reruns the tasks that it outgrew. */

@@ -1,12 +1,16 @@
 package dev.raylake.files.internal.change;
 
 import dev.raylake.api.WriteSummary;
+import dev.raylake.files.internal.arrow.ArrowTypes;
+import dev.raylake.files.internal.model.Column;
 import dev.raylake.files.internal.write.TableWrite;
 import dev.raylake.files.internal.write.WrittenFile;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
+import org.apache.arrow.vector.types.pojo.Schema;
 
 /** What a finished write reports. */
 public record Summary(
@@ -20,7 +24,9 @@ public record Summary(
     OptionalLong version,
     int taskRetries,
     int credentialRefreshes,
-    Map<String, Duration> phases)
+    Map<String, Duration> phases,
+    long rowsSetAside,
+    SchemaChange change)
     implements WriteSummary {
 
   public static Summary of(
@@ -45,11 +51,43 @@ public record Summary(
         outcome.version(),
         taskRetries,
         credentialRefreshes,
-        phases);
+        phases,
+        0,
+        SchemaChange.UNKNOWN);
   }
 
   public static Summary unchanged(OptionalLong version, Map<String, Duration> phases) {
-    return new Summary(false, 0, 0, 0, 0, 0, 0, version, 0, 0, phases);
+    return new Summary(false, 0, 0, 0, 0, 0, 0, version, 0, 0, phases, 0, SchemaChange.UNKNOWN);
+  }
+
+  /** Adds what only the whole job knows. A dry run has the figures of a write, but no commit. */
+  public Summary with(boolean dryRun, long setAside, SchemaChange schemas) {
+    return new Summary(
+        committed && !dryRun,
+        rows,
+        rowsUpdated,
+        rowsDeleted,
+        files,
+        bytes,
+        filesRemoved,
+        version,
+        taskRetries,
+        credentialRefreshes,
+        phases,
+        setAside,
+        schemas);
+  }
+
+  @Override
+  public Optional<Schema> schema() {
+    List<Column> known =
+        change.after().stream().filter(column -> !column.type().hasOpaque()).toList();
+    return known.isEmpty() ? Optional.empty() : Optional.of(ArrowTypes.toSchema(known));
+  }
+
+  @Override
+  public List<String> schemaChanges() {
+    return change.inWords();
   }
 
   @Override

@@ -1,8 +1,12 @@
 package dev.raylake.files.internal.model;
 
 import dev.raylake.api.InvalidInputException;
+import dev.raylake.storage.internal.Suggestion;
 import java.io.Serializable;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 
 /**
@@ -15,6 +19,7 @@ public record Column(
     String name, DataType type, boolean nullable, int id, String physicalName, Trait trait)
     implements Serializable {
   public static final int NO_ID = -1;
+  private static final int NAMES_SHOWN = 50;
 
   /** What changes the rules for casting or leaving out a column. */
   public enum Trait {
@@ -78,6 +83,31 @@ public record Column(
     return found;
   }
 
+  /** Returns {@link #indexOf} as a function, which for many names is far faster. */
+  public static java.util.function.ToIntFunction<String> finder(List<Column> columns) {
+    Map<String, Integer> exact = new HashMap<>();
+    Map<String, Integer> folded = new HashMap<>();
+    for (int i = 0; i < columns.size(); i++) {
+      exact.putIfAbsent(columns.get(i).name, i);
+      folded.putIfAbsent(fold(columns.get(i).name), i);
+    }
+    return name -> exact.getOrDefault(name, folded.getOrDefault(fold(name), -1));
+  }
+
+  /** Returns a text that is the same for names that differ only by case. */
+  public static String fold(String name) {
+    for (int i = 0; i < name.length(); i++) {
+      if (name.charAt(i) > 127) {
+        int[] points =
+            name.codePoints()
+                .map(point -> Character.toLowerCase(Character.toUpperCase(point)))
+                .toArray();
+        return new String(points, 0, points.length);
+      }
+    }
+    return name.toLowerCase(Locale.ROOT);
+  }
+
   /** Like {@link #indexOf}, but refuses a missing column. {@code role} starts the message. */
   public static int require(List<Column> columns, String name, String role) {
     int index = indexOf(columns, name);
@@ -86,9 +116,11 @@ public record Column(
           role
               + " '"
               + name
-              + "' does not exist. The columns are: "
-              + String.join(", ", names(columns))
-              + ".");
+              + "' does not exist."
+              + Suggestion.of(name, names(columns))
+              + " The columns are: "
+              + String.join(", ", names(columns.subList(0, Math.min(columns.size(), NAMES_SHOWN))))
+              + (columns.size() > NAMES_SHOWN ? " and others." : "."));
     }
     return index;
   }

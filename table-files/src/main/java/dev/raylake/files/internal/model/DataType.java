@@ -57,6 +57,10 @@ public record DataType(Kind kind, int precision, int scale, List<Column> childre
     return children.get(index);
   }
 
+  public boolean hasOpaque() {
+    return kind == Kind.OPAQUE || children.stream().anyMatch(child -> child.type().hasOpaque());
+  }
+
   public boolean isWideDecimal() {
     return kind == Kind.DECIMAL && precision > MAX_LONG_DIGITS;
   }

@@ -1,12 +1,15 @@
 package dev.raylake.files.internal.read;
 
 import dev.raylake.api.Cursor;
+import dev.raylake.api.InvalidInputException;
 import dev.raylake.files.internal.arrow.ColumnBlock;
 import dev.raylake.files.internal.decode.StoredChunk;
 import dev.raylake.files.internal.model.Batch;
 import dev.raylake.files.internal.model.Column;
 import dev.raylake.files.internal.model.ColumnStats;
 import dev.raylake.files.internal.model.Cursors;
+import dev.raylake.files.internal.model.DataType;
+import dev.raylake.files.internal.model.ScalarText;
 import dev.raylake.files.internal.model.Scalars;
 import dev.raylake.files.internal.model.Values;
 import java.io.Serializable;
@@ -50,6 +53,26 @@ public record Constant(Column column, @Nullable Object scalar) implements Serial
             return index < own ? block.chunk(index) : Optional.empty();
           }
         };
+  }
+
+  /** Returns the constant in another type, by way of its text. */
+  public Constant as(DataType type) {
+    String text = ScalarText.format(column.type(), scalar);
+    return new Constant(
+        Column.of(column.name(), type),
+        scalar == null
+            ? null
+            : ScalarText.parse(type, text)
+                .orElseThrow(
+                    () ->
+                        new InvalidInputException(
+                            "The folder "
+                                + column.name()
+                                + "="
+                                + text
+                                + " does not hold a valid "
+                                + type
+                                + ".")));
   }
 
   private Values repeat(int count) {

@@ -40,11 +40,13 @@ public final class ParquetSource implements Datasource {
   private record Footer(SourceFile file, List<Column> columns, List<Piece> pieces) {}
 
   private final Storage storage;
+  private final String description;
   private final List<Piece> pieces = new ArrayList<>();
   private final List<Column> columns;
 
   public ParquetSource(Storage storage, List<SourceFiles.Found> files) {
     this.storage = storage;
+    this.description = "Read Parquet: " + SourceFiles.describe(files);
     HivePartitions partitions = new HivePartitions(files);
     List<Column> union = List.of();
     for (Footer footer : InParallel.map(files, file -> readFooter(storage, file, partitions))) {
@@ -112,6 +114,11 @@ public final class ParquetSource implements Datasource {
         .stream()
         .<ReadTask>map(share -> new Task(storage, columns, share))
         .toList();
+  }
+
+  @Override
+  public String toString() {
+    return description;
   }
 
   private record Task(Storage storage, List<Column> columns, List<Piece> pieces)

@@ -7,6 +7,7 @@ import dev.raylake.storage.internal.FileInfo;
 import dev.raylake.storage.internal.Location;
 import dev.raylake.storage.internal.Storage;
 import dev.raylake.storage.internal.StorageErrors;
+import dev.raylake.storage.internal.Suggestion;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -61,12 +62,22 @@ public final class SourceFiles {
           inFolder(storage, path).stream().map(info -> new Found(info, path)).toList();
       if (found.isEmpty()) {
         throw new InvalidInputException(
-            path + (folder ? " holds no data files." : " does not exist, or is an empty folder."));
+            path
+                + (folder
+                    ? " holds no data files."
+                    : " does not exist, or is an empty folder."
+                        + Suggestion.near(path, any -> true)));
       }
       return found;
     } catch (IOException e) {
       throw StorageErrors.cannot("list " + path, e);
     }
+  }
+
+  /** Names some files in a few words. */
+  public static String describe(List<Found> files) {
+    return files.get(0).file.location()
+        + (files.size() == 1 ? "" : " and " + (files.size() - 1) + " more");
   }
 
   private static List<Found> glob(Storage storage, Location glob, Location base)

@@ -1,5 +1,7 @@
 package dev.raylake.files.internal.scan;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.raylake.api.Block;
 import dev.raylake.api.Cursor;
 import dev.raylake.api.Datasource;
@@ -102,6 +104,15 @@ public final class TableSource implements Datasource {
         .stream()
         .<ReadTask>map(share -> new Task(reader, share))
         .toList();
+  }
+
+  @Override
+  public String toString() {
+    return "Read table at version "
+        + scan.version()
+        + filters.stream()
+            .map(filter -> ", skipping files without " + filter.expr())
+            .collect(joining());
   }
 
   private record Task(TableReader reader, List<Piece> pieces) implements ReadTask {

@@ -35,10 +35,11 @@ public final class Cast {
   private Cast(List<Column> from, List<Column> to, boolean truncateTimes, String parent) {
     this.to = to;
     this.sources = new int[to.size()];
+    var inSource = Column.finder(from);
     for (int i = 0; i < sources.length; i++) {
       Column target = to.get(i);
       String path = Column.path(parent, target.name());
-      sources[i] = Column.indexOf(from, target.name());
+      sources[i] = inSource.applyAsInt(target.name());
       if (sources[i] < 0 && (!target.nullable() || target.trait() == Column.Trait.HAS_DEFAULT)) {
         throw new InvalidInputException(
             "Column '"

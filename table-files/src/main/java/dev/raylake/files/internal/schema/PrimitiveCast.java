@@ -22,7 +22,9 @@ record PrimitiveCast(DataType from, DataType to, String path) {
   UnaryOperator<Values> conversion(boolean inferred, boolean truncateTimes) {
     Kind source = from.kind();
     Kind target = to.kind();
-    if (source.isNumber() && target.isNumber() && !(inferred && target.isFloating())) {
+    if (source.isNumber()
+        && target.isNumber()
+        && !(inferred && source.isFloating() && target.isFloating())) {
       return number();
     } else if (source == target && (source.isTimestamp() || source == Kind.TIME)) {
       return time(truncateTimes);

@@ -5,6 +5,7 @@ import dev.raylake.api.SchemaMode;
 import dev.raylake.files.internal.model.Column;
 import dev.raylake.files.internal.model.DataType;
 import dev.raylake.files.internal.model.Kind;
+import dev.raylake.storage.internal.Suggestion;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,8 +29,9 @@ public record SchemaRules(List<Column> existing, SchemaMode mode, Dialect dialec
 
   private List<Column> merge(List<Column> table, List<Column> incoming, String parent) {
     List<Column> merged = new ArrayList<>(table);
+    var inTable = Column.finder(table);
     for (Column column : incoming) {
-      int match = Column.indexOf(table, column.name());
+      int match = inTable.applyAsInt(column.name());
       String path = Column.path(parent, column.name());
       if (match >= 0) {
         merged.set(match, evolve(table.get(match), column, path));
@@ -37,7 +39,9 @@ public record SchemaRules(List<Column> existing, SchemaMode mode, Dialect dialec
         throw new InvalidInputException(
             "The table has no column '"
                 + path
-                + "', and the schema mode is error. Use schema mode merge to add it, or leave it out.");
+                + "', and the schema mode is error."
+                + Suggestion.of(column.name(), Column.names(table))
+                + " Use schema mode merge to add it, or leave it out.");
       } else {
         merged.add(added(column, path, true).withNullable(true));
       }
@@ -81,10 +85,11 @@ public record SchemaRules(List<Column> existing, SchemaMode mode, Dialect dialec
 
   /** Returns whether a file that was written for one schema reads right under another. */
   public static boolean fits(List<Column> written, List<Column> table) {
+    var inTable = Column.finder(table);
     return written.stream()
         .allMatch(
             column -> {
-              int match = Column.indexOf(table, column.name());
+              int match = inTable.applyAsInt(column.name());
               return match >= 0 && fits(column, table.get(match));
             });
   }

@@ -40,15 +40,17 @@ public final class SchemaUnion {
 
   private static List<Column> fields(List<Column> left, List<Column> right, String parent) {
     List<Column> union = new ArrayList<>();
+    var inLeft = Column.finder(left);
+    var inRight = Column.finder(right);
     for (Column column : left) {
-      int match = Column.indexOf(right, column.name());
+      int match = inRight.applyAsInt(column.name());
       union.add(
           match < 0
               ? column.withNullable(true)
               : column(column, right.get(match), Column.path(parent, column.name())));
     }
     right.stream()
-        .filter(column -> Column.indexOf(left, column.name()) < 0)
+        .filter(column -> inLeft.applyAsInt(column.name()) < 0)
         .forEach(column -> union.add(column.withNullable(true)));
     return union;
   }

@@ -8,6 +8,7 @@ import dev.raylake.files.internal.model.Column;
 import dev.raylake.files.internal.model.Kind;
 import dev.raylake.files.internal.schema.Cast;
 import dev.raylake.files.internal.schema.SchemaRules;
+import dev.raylake.storage.internal.DiscardingStorage;
 import dev.raylake.storage.internal.Storage;
 import java.io.Serializable;
 import java.util.List;
@@ -37,7 +38,8 @@ public record FilePlan(
       long targetFileSize,
       boolean copyChunks,
       boolean truncateTimes,
-      boolean groupByPartition)
+      boolean groupByPartition,
+      boolean dryRun)
       implements Serializable {
     /** Takes the caller's options first, and else the table's settings. */
     public static Settings of(
@@ -47,7 +49,8 @@ public record FilePlan(
           options.targetFileSize().orElseGet(targetFileSize),
           options.copyColumnChunks(),
           options.truncateTimestamps(),
-          options.groupByPartition());
+          options.groupByPartition(),
+          options.dryRun());
     }
 
     /** Reads a table's codec property. */
@@ -66,6 +69,10 @@ public record FilePlan(
                     + "', which Raylake does not write. Choose snappy, zstd, gzip or none with the compression option.");
       };
     }
+  }
+
+  public FilePlan {
+    storage = settings.dryRun ? new DiscardingStorage() : storage;
   }
 
   public FilePlan withIncoming(List<Column> columns) {

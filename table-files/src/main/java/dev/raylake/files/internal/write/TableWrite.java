@@ -30,6 +30,11 @@ public interface TableWrite extends AutoCloseable {
     return Optional.empty();
   }
 
+  /** Returns the columns of the version that it opened, or none if there is no table. */
+  default List<Column> columnsBefore() {
+    return scan().map(TableScan::columns).orElse(List.of());
+  }
+
   /** Returns the columns that identify a row, if the table names any. */
   default List<String> defaultKeys() {
     return List.of();

@@ -1,4 +1,4 @@
-package dev.raylake.cli.internal;
+package dev.raylake.internal.rows;
 
 import static java.util.stream.Collectors.joining;
 
@@ -10,12 +10,12 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Lines rows up in columns, for people. */
-final class TextTable {
+public final class TextTable {
   private static final int MAX_WIDTH = 60;
 
   private TextTable() {}
 
-  static String of(List<String> header, List<List<String>> rows) {
+  public static String of(List<String> header, List<List<String>> rows) {
     List<List<String>> lines =
         Stream.concat(Stream.of(header), rows.stream())
             .map(row -> row.stream().map(TextTable::cell).toList())

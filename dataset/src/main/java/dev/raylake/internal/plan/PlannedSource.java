@@ -1,0 +1,29 @@
+package dev.raylake.internal.plan;
+
+import dev.raylake.api.Datasource;
+import dev.raylake.api.ReadTask;
+import dev.raylake.files.internal.model.Column;
+import dev.raylake.internal.ray.TaskRunner;
+import java.util.List;
+
+/** One of Raylake's own sources that runs tasks in order to plan, or reads other plans. */
+public interface PlannedSource extends Datasource {
+  List<ReadTask> plan(TaskRunner runner);
+
+  @Override
+  default List<ReadTask> plan(int parallelism) {
+    throw new IllegalStateException(this + " is planned with a runner.");
+  }
+
+  /** Returns a source for one write, whose text is parsed as these types. */
+  PlannedSource expecting(List<Column> wanted);
+
+  default List<Plan> inputs() {
+    return List.of();
+  }
+
+  /** Returns how many bad rows were set aside when this was last planned. */
+  default long rowsSetAside() {
+    return inputs().stream().mapToLong(Plan::rowsSetAside).sum();
+  }
+}

@@ -1,0 +1,217 @@
+package dev.raylake.internal.text;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.raylake.files.internal.model.Bytes;
+import dev.raylake.files.internal.model.DataType;
+import dev.raylake.files.internal.model.Kind;
+import dev.raylake.files.internal.model.LongValues;
+import dev.raylake.files.internal.model.ScalarText;
+import dev.raylake.files.internal.model.Scalars;
+import dev.raylake.files.internal.model.ValueTrees;
+import java.math.BigInteger;
+import java.util.Locale;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns text into values of one primitive type, and refuses any that would change. Not thread-safe.
+ */
+final class CellParser {
+  private static final long[] POWERS =
+      LongStream.iterate(1, power -> power * 10).limit(DataType.MAX_LONG_DIGITS + 1).toArray();
+
+  private final DataType type;
+  private final Spelling spelling;
+  private final boolean declared;
+  private final NumberText number = new NumberText();
+  private final DateText date = new DateText();
+
+  /** A type that the user has {@code declared} may drop leading zeros, and round to a float. */
+  CellParser(DataType type, Spelling spelling, boolean declared) {
+    this.type = type;
+    this.spelling = spelling;
+    this.declared = declared;
+  }
+
+  /** Returns whether the type takes a cell as it is, spaces and all. */
+  boolean keepsText() {
+    return type.kind() == Kind.STRING || type.kind() == Kind.BINARY;
+  }
+
+  /** Returns a leaf for {@link ValueTrees}, or null for nothing but spaces. */
+  @Nullable Object toScalar(String text) {
+    byte[] bytes = text.getBytes(UTF_8);
+    int from = Spaces.skip(bytes, 0, bytes.length);
+    int to = Spaces.skipBack(bytes, from, bytes.length);
+    if (keepsText()) {
+      return new Bytes(bytes);
+    } else if (from == to) {
+      return null;
+    } else if (type.isBytes()) {
+      return new Bytes(toBytes(bytes, from, to));
+    }
+    return toLong(bytes, from, to);
+  }
+
+  /** Parses a wide decimal or a UUID, which is not empty and has no spaces around it. */
+  byte[] toBytes(byte[] bytes, int from, int to) {
+    if (!type.isWideDecimal()) {
+      return ((Bytes) standard(bytes, from, to)).array();
+    }
+    scanNumber(bytes, from, to);
+    return ((BigInteger) exact(bytes, from, to)).toByteArray();
+  }
+
+  /** Parses a value of {@link LongValues}, which is not empty and has no spaces around it. */
+  long toLong(byte[] bytes, int from, int to) {
+    return switch (type.kind()) {
+      case INT8, INT16, INT32, INT64 -> integer(bytes, from, to);
+      case FLOAT, DOUBLE -> Double.doubleToRawLongBits(floating(bytes, from, to));
+      case DECIMAL -> decimal(bytes, from, to);
+      case DATE -> day(bytes, from, to);
+      case TIMESTAMP, TIMESTAMP_NTZ -> timestamp(bytes, from, to);
+      case BOOLEAN -> truth(bytes, from, to);
+      default -> (Long) standard(bytes, from, to);
+    };
+  }
+
+  private Object standard(byte[] bytes, int from, int to) {
+    return ScalarText.parse(type, new String(bytes, from, to - from, UTF_8))
+        .orElseThrow(() -> misfit(bytes, from, to));
+  }
+
+  private void scanNumber(byte[] bytes, int from, int to) {
+    if (!number.scan(bytes, from, to)) {
+      throw misfit(bytes, from, to);
+    } else if (number.prefixed || number.separator != 0) {
+      applySpelling(bytes, from, to);
+    }
+  }
+
+  private void applySpelling(byte[] bytes, int from, int to) {
+    boolean isDecimal = number.separator == spelling.decimal();
+    if (number.form == NumberText.Form.WHOLE && !declared) {
+      throw BadRow.of(
+          text(bytes, from, to)
+              + " would lose its first character as "
+              + type
+              + ". If it is just a number, give the column that type yourself (columnType, --column-type).");
+    } else if (number.form == NumberText.Form.EITHER && spelling.decimal() == 0) {
+      throw BadRow.fatal(
+          text(bytes, from, to)
+              + " could have a decimal or a thousands separator, and no other value tells which. Name the decimal separator (decimalSeparator, --decimal point or --decimal comma).");
+    } else if (number.form == NumberText.Form.EITHER && !isDecimal) {
+      number.ungroup();
+    } else if (spelling.decimal() != 0
+        && number.separator != 0
+        && isDecimal == (number.form == NumberText.Form.GROUPED)) {
+      throw misfit(bytes, from, to);
+    }
+  }
+
+  private long integer(byte[] bytes, int from, int to) {
+    scanNumber(bytes, from, to);
+    long value = number.unscaled();
+    int spare = Long.SIZE - type.kind().bits();
+    return number.isShort() && number.scale() == 0 && value << spare >> spare == value
+        ? value
+        : (Long) exact(bytes, from, to);
+  }
+
+  private long decimal(byte[] bytes, int from, int to) {
+    scanNumber(bytes, from, to);
+    return number.isShort()
+            && number.scale() <= type.scale()
+            && number.wholeDigits() <= type.precision() - type.scale()
+        ? number.unscaled() * POWERS[type.scale() - number.scale()]
+        : (Long) exact(bytes, from, to);
+  }
+
+  private Object exact(byte[] bytes, int from, int to) {
+    try {
+      return Scalars.fromDecimal(type, number.toDecimal());
+    } catch (ArithmeticException e) {
+      throw doesNotFit(bytes, from, to);
+    }
+  }
+
+  private double floating(byte[] bytes, int from, int to) {
+    Double special = bytes[to - 1] > '9' ? NumberText.special(bytes, from, to) : null;
+    if (special != null) {
+      return special;
+    }
+    scanNumber(bytes, from, to);
+    if (type.kind() == Kind.DOUBLE && number.hasFewDigits()) {
+      return number.toDouble();
+    }
+    double value = type.kind() == Kind.FLOAT ? (float) number.toDouble() : number.toDouble();
+    if (!Double.isFinite(value)
+        || !(declared
+            || (type.kind() == Kind.DOUBLE && number.fitsDouble())
+            || number.agreesWith(value))) {
+      throw doesNotFit(bytes, from, to);
+    }
+    return value;
+  }
+
+  private long scanDay(byte[] bytes, int from, int to) {
+    if (!date.scan(bytes, from, to)) {
+      throw misfit(bytes, from, to);
+    } else if (date.order == DateText.Order.NONE) {
+      return date.epochDay(false);
+    }
+    DateText.Order order = date.order == DateText.Order.EITHER ? spelling.order() : date.order;
+    if (order == DateText.Order.EITHER) {
+      throw BadRow.fatal(
+          text(bytes, from, to)
+              + " could have the day or the month first, and the other dates do not settle it. Name the order (dateOrder, --date-order dmy or --date-order mdy).");
+    } else if (spelling.order() != DateText.Order.EITHER && order != spelling.order()) {
+      throw misfit(bytes, from, to);
+    }
+    return date.epochDay(order == DateText.Order.MONTH_FIRST);
+  }
+
+  private long day(byte[] bytes, int from, int to) {
+    long day = scanDay(bytes, from, to);
+    if (date.nanoOfDay != 0 || date.offsetSeconds != 0) {
+      throw doesNotFit(bytes, from, to);
+    }
+    return day;
+  }
+
+  private long timestamp(byte[] bytes, int from, int to) {
+    long seconds = scanDay(bytes, from, to) * 86_400 - date.offsetSeconds;
+    long perSecond = type.unitsPerSecond();
+    boolean fits =
+        (!date.hasOffset || type.kind() == Kind.TIMESTAMP)
+            && (type.precision() == DataType.NANOS || !date.isFinerThanMicros())
+            && Math.abs(seconds) < Long.MAX_VALUE / perSecond - 86_400;
+    if (!fits) {
+      throw doesNotFit(bytes, from, to);
+    }
+    return seconds * perSecond + date.nanoOfDay / (1_000_000_000 / perSecond);
+  }
+
+  private long truth(byte[] bytes, int from, int to) {
+    return switch (new String(bytes, from, to - from, ISO_8859_1).toLowerCase(Locale.ROOT)) {
+      case "true", "t", "yes", "y", "1" -> 1;
+      case "false", "f", "no", "n", "0" -> 0;
+      default -> throw misfit(bytes, from, to);
+    };
+  }
+
+  private BadRow misfit(byte[] bytes, int from, int to) {
+    return BadRow.of(text(bytes, from, to) + " is not a valid " + type + ".");
+  }
+
+  private BadRow doesNotFit(byte[] bytes, int from, int to) {
+    return BadRow.of(
+        text(bytes, from, to) + " cannot be stored as " + type + " without changing it.");
+  }
+
+  private static String text(byte[] bytes, int from, int to) {
+    return BadRow.quoted(new String(bytes, from, Math.min(to - from, 400), UTF_8));
+  }
+}

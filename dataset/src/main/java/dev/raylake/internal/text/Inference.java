@@ -1,0 +1,149 @@
+package dev.raylake.internal.text;
+
+import dev.raylake.TextOptions;
+import dev.raylake.files.internal.model.Column;
+import dev.raylake.files.internal.model.DataType;
+import dev.raylake.files.internal.model.Kind;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Gives columns their types: the user's, else the table's, else one that changes no value. */
+final class Inference {
+  private static final DataType STRING = DataType.of(Kind.STRING);
+
+  private final TextOptions options;
+  private final Profile settled = new Profile("");
+
+  Inference(TextOptions options) {
+    this.options = options;
+  }
+
+  /** Takes in one file's values. */
+  void add(Profile file, Profile allFiles, Spelling.Evidence evidence) {
+    add(settled, file, allFiles, evidence);
+  }
+
+  private void add(Profile into, Profile own, Profile allFiles, Spelling.Evidence evidence) {
+    into.marks |=
+        evidence.settle(own, allFiles).resolve(own, options)
+            | (allFiles.marks & Profile.NOT_STRUCT);
+    // A group of thousands counts as a fraction until its separator is settled.
+    into.addDigits(
+        Math.max(own.wholeDigits, own.has(Profile.EITHER_POINT | Profile.EITHER_COMMA) ? 6 : 0),
+        own.scale);
+    if (!into.has(Profile.NOT_STRUCT)) {
+      own.fields()
+          .forEach(
+              field -> add(into.field(field.name), field, allFiles.find(field.name), evidence));
+    }
+  }
+
+  static Optional<DataType> declaredType(TextOptions options, String column) {
+    return options.columnTypes().entrySet().stream()
+        .filter(entry -> entry.getKey().equalsIgnoreCase(column))
+        .map(entry -> TypeNames.parse(entry.getValue()))
+        .findFirst();
+  }
+
+  List<Column> columns(List<Column> ofTable) {
+    Map<String, DataType> wanted = typesByName(ofTable);
+    return settled.fields().stream()
+        .map(
+            field ->
+                declaredType(options, field.name)
+                    .map(type -> Column.of(field.name, fine(type, field)))
+                    .orElseGet(
+                        () ->
+                            options.allText()
+                                ? Column.of(field.name, STRING)
+                                : column(field, wanted.get(Profile.key(field.name)))))
+        .toList();
+  }
+
+  private static Map<String, DataType> typesByName(List<Column> columns) {
+    return columns.stream()
+        .collect(
+            Collectors.toMap(
+                column -> Profile.key(column.name()), Column::type, (first, second) -> first));
+  }
+
+  private static Column column(Profile field, @Nullable DataType wanted) {
+    DataType type = type(field, wanted);
+    Column column = Column.of(field.name, type);
+    // Text that was kept as text must not be turned into a number by a later cast.
+    return wanted != null || type.kind() == Kind.STRING || type.kind().isNested()
+        ? column
+        : column.withTrait(Column.Trait.INFERRED);
+  }
+
+  private static DataType type(Profile field, @Nullable DataType wanted) {
+    int kinds = field.marks & Profile.KINDS;
+    boolean mixed = field.has(Profile.OBJECT) && field.has(Profile.ARRAY);
+    if ((wanted == null
+            ? kinds == Profile.OBJECT
+            : wanted.kind() == Kind.STRUCT && field.has(Profile.OBJECT) && !mixed)
+        && !field.fields().isEmpty()) {
+      Map<String, DataType> inner = typesByName(wanted == null ? List.of() : wanted.children());
+      return DataType.struct(
+          field.fields().stream()
+              .map(child -> column(child, inner.get(Profile.key(child.name))))
+              .toList());
+    } else if (wanted == null
+        ? kinds == Profile.ARRAY
+        : wanted.kind() == Kind.LIST && field.has(Profile.ARRAY) && !mixed) {
+      return DataType.list(
+          column(field.find("element"), wanted == null ? null : wanted.child(0).type()));
+    } else if (wanted != null) {
+      return fine(nullable(wanted), field);
+    }
+    return kinds == 0 ? DataType.of(Kind.NULL) : primitive(field, kinds & ~Profile.SPACES);
+  }
+
+  private static DataType nullable(DataType type) {
+    List<Column> children =
+        type.children().stream()
+            .map(child -> Column.of(child.name(), nullable(child.type())))
+            .toList();
+    return type.kind() == Kind.MAP
+        ? DataType.map(children.get(0), children.get(1))
+        : type.withChildren(children);
+  }
+
+  /** Nanoseconds are kept, so that the write's own option decides whether they may be cut. */
+  private static DataType fine(DataType type, Profile field) {
+    return type.kind().isTimestamp() && field.has(Profile.BEYOND_MICROS)
+        ? DataType.of(type.kind(), DataType.NANOS)
+        : type;
+  }
+
+  private static DataType primitive(Profile field, int kinds) {
+    int numbers = Profile.WHOLE | Profile.FRACTION;
+    if (kinds == Profile.BOOLEAN) {
+      return DataType.of(Kind.BOOLEAN);
+    } else if ((kinds & numbers) != 0 && (kinds & ~(numbers | Profile.NOT_FINITE)) == 0) {
+      return number(field, kinds);
+    } else if (kinds == Profile.DATE) {
+      return DataType.of(Kind.DATE);
+    } else if (field.has(Profile.BEYOND_MICROS)) {
+      return STRING;
+    } else if ((kinds & ~Profile.DATE) == Profile.LOCAL_TIME) {
+      return DataType.of(Kind.TIMESTAMP_NTZ);
+    }
+    return kinds == Profile.ZONED_TIME ? DataType.of(Kind.TIMESTAMP) : STRING;
+  }
+
+  private static DataType number(Profile field, int kinds) {
+    if (kinds == Profile.WHOLE && !field.has(Profile.BEYOND_LONG)) {
+      return DataType.of(Kind.INT64);
+    } else if (kinds != Profile.WHOLE && !field.has(Profile.BEYOND_DOUBLE)) {
+      return DataType.of(Kind.DOUBLE);
+    }
+    int scale = kinds == Profile.WHOLE ? 0 : field.scale;
+    return field.wholeDigits + scale <= Limits.DECIMAL_DIGITS && !field.has(Profile.NOT_FINITE)
+        ? DataType.decimal(Limits.DECIMAL_DIGITS, scale)
+        : STRING;
+  }
+}

@@ -1,0 +1,98 @@
+package dev.raylake.internal.text;
+
+import dev.raylake.TextOptions;
+
+/**
+ * How one file writes the numbers and dates of one column.
+ *
+ * @param decimal a point, a comma, or 0 if nothing tells
+ * @param order {@code EITHER} if nothing tells
+ */
+record Spelling(char decimal, DateText.Order order) {
+  private static final int DECIMALS = Profile.DECIMAL_POINT | Profile.DECIMAL_COMMA;
+  private static final int ORDERS = Profile.DAY_FIRST | Profile.MONTH_FIRST;
+
+  /** Four groups of digits are as likely an IP address. */
+  private static final int ADDRESS_DIGITS = 10;
+
+  /**
+   * Where a column's own values leave its spelling open, the rest of the file may settle it, and
+   * then the same column in other files.
+   *
+   * @param inFile the marks of all of the file's columns
+   */
+  record Evidence(TextOptions options, char delimiter, int inFile) {
+    Spelling settle(Profile own, Profile inAllFiles) {
+      return new Spelling(
+          options.decimalSeparator().orElseGet(() -> decimal(own, inAllFiles)),
+          order(own, inAllFiles));
+    }
+
+    private char decimal(Profile own, Profile inAllFiles) {
+      if (own.has(DECIMALS)) {
+        return separator(own.marks);
+      }
+      char elsewhere = separator((inFile & DECIMALS) != 0 ? inFile : inAllFiles.marks);
+      // Only where semicolons are the custom is 1.234 likely to be a thousand.
+      if (delimiter == ';' || !own.has(Profile.EITHER_POINT)) {
+        return elsewhere;
+      }
+      return !own.has(Profile.EITHER_COMMA | Profile.GROUPING_POINT)
+              && (delimiter == ',' || (inFile & Profile.DECIMAL_COMMA) == 0)
+          ? '.'
+          : elsewhere == '.' ? '.' : 0;
+    }
+
+    private static char separator(int marks) {
+      return (marks & DECIMALS) == Profile.DECIMAL_POINT
+          ? '.'
+          : (marks & DECIMALS) == Profile.DECIMAL_COMMA ? ',' : 0;
+    }
+
+    private DateText.Order order(Profile own, Profile inAllFiles) {
+      if (options.dateOrder().isPresent()) {
+        return options.dateOrder().get() == TextOptions.DateOrder.DAY_FIRST
+            ? DateText.Order.DAY_FIRST
+            : DateText.Order.MONTH_FIRST;
+      }
+      int marks =
+          own.has(ORDERS)
+              ? own.marks
+              : own.has(Profile.DOTTED_DATE)
+                  ? Profile.DAY_FIRST
+                  : (inFile & ORDERS) != 0 ? inFile : inAllFiles.marks;
+      return (marks & ORDERS) == Profile.DAY_FIRST
+          ? DateText.Order.DAY_FIRST
+          : (marks & ORDERS) == Profile.MONTH_FIRST
+              ? DateText.Order.MONTH_FIRST
+              : DateText.Order.EITHER;
+    }
+  }
+
+  /** Returns a column's marks once this spelling has said what its doubtful values are. */
+  int resolve(Profile own, TextOptions options) {
+    int marks = own.marks;
+    int fractions =
+        decimal == '.'
+            ? Profile.EITHER_POINT
+            : decimal == ',' ? Profile.EITHER_COMMA : Profile.EITHER_POINT | Profile.EITHER_COMMA;
+    marks |= own.has(fractions) ? Profile.FRACTION : 0;
+    int groupings = Profile.GROUPING_POINT | Profile.GROUPING_COMMA;
+    int misfits =
+        (decimal == '.'
+                ? Profile.DECIMAL_COMMA | Profile.GROUPING_POINT
+                : decimal == ','
+                    ? Profile.DECIMAL_POINT | Profile.GROUPING_COMMA
+                    : DECIMALS | groupings)
+            | (order == DateText.Order.DAY_FIRST
+                ? Profile.MONTH_FIRST
+                : order == DateText.Order.MONTH_FIRST ? Profile.DAY_FIRST : ORDERS)
+            | (options.dateOrder().isEmpty() ? Profile.SHORT_YEAR : 0)
+            | (own.wholeDigits >= ADDRESS_DIGITS
+                    && !own.has(DECIMALS)
+                    && options.decimalSeparator().isEmpty()
+                ? Profile.GROUPING_POINT
+                : 0);
+    return marks | (own.has(misfits) ? Profile.TEXT : 0);
+  }
+}

@@ -1,0 +1,58 @@
+package dev.raylake.storage.internal;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** Takes new files and keeps none. It is always empty. */
+public final class DiscardingStorage implements Storage {
+  private static final long serialVersionUID = 1L;
+
+  @Override
+  public Optional<FileInfo> stat(Location location) {
+    return Optional.empty();
+  }
+
+  @Override
+  public InputFile open(Location location) throws IOException {
+    throw new java.nio.file.NoSuchFileException(location.toString());
+  }
+
+  @Override
+  public PendingFile createIfAbsent(Location location) {
+    return new PendingFile() {
+      @Override
+      public void publish() {}
+
+      @Override
+      public void write(byte[] bytes, int offset, int length) {}
+
+      @Override
+      public void close() {}
+    };
+  }
+
+  @Override
+  public PendingFile createOrReplace(Location location) {
+    return createIfAbsent(location);
+  }
+
+  @Override
+  public List<FileInfo> listFrom(Location folder, String firstName) {
+    return List.of();
+  }
+
+  @Override
+  public List<FileInfo> listTree(Location folder, Predicate<Location> wanted) {
+    return List.of();
+  }
+
+  @Override
+  public void delete(Location file, Location root) {}
+
+  @Override
+  public boolean hasFiles(Location folder) {
+    return false;
+  }
+}

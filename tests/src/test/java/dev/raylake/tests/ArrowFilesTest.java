@@ -1,0 +1,44 @@
+package dev.raylake.tests;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ArrowFilesTest extends WithTextFiles {
+  private static final String ROWS =
+      "SELECT i AS id, ['a', 'b'][i % 2 + 1] AS kind, [i, NULL] AS list, {'d': i::DECIMAL(20, 2)} AS struct FROM range(30000) r(i)";
+
+  private Path arrow(Path parquet, String name, String container, String codec) {
+    Oracle.of("delta")
+        .call("arrow", parquet.toString(), folder.resolve(name).toString(), container, codec);
+    return folder.resolve(name);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "a.feather,file,lz4",
+    "a.ARROW,file,zstd",
+    "a.arrows,stream,none",
+    "unnamed,stream,lz4",
+    "unnamed,file,none"
+  })
+  void whatPyArrowWroteArrivesWhole(String name, String container, String codec) {
+    Path same = parquet(ROWS);
+    load(arrow(same, name, container, codec)).assertEquals(same);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"file", "stream"})
+  void aCutFileIsRefused(String container) throws IOException {
+    byte[] whole = Files.readAllBytes(arrow(parquet(ROWS), "a.arrow", container, "none"));
+    assertThat(refusal(file("cut.arrow", Arrays.copyOf(whole, whole.length / 2))))
+        .contains("cut.arrow", "cut short");
+    assertThat(refusal(file("text.arrow", "a,b\n"))).contains("not an Arrow");
+  }
+}
