@@ -24,5 +24,23 @@
       <artifactId>tpch</artifactId>
       <version>1.2</version>
     </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.dataformat</groupId>
+      <artifactId>jackson-dataformat-yaml</artifactId>
+    </dependency>
   </dependencies>
+  <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>.</directory>
+        <targetPath>dev/raylake/bench/internal</targetPath>
+        <includes>
+          <include>release-runs.yaml</include>
+        </includes>
+      </resource>
+    </resources>
+  </build>
 </project>

@@ -133,3 +133,12 @@ def every_encoding(path):
 
 def duration(path):
     pq.write_table(pa.table({"wait": pa.array([5], pa.duration("s"))}), path)
+
+
+def growing_dictionary(path):
+    schema = pa.schema([("v", pa.dictionary(pa.int8(), pa.string()))])
+    options = pa.ipc.IpcWriteOptions(emit_dictionary_deltas=True)
+    with pa.ipc.new_file(path, schema, options=options) as writer:
+        for words in (["a"], ["a", "b"]):
+            last = pa.DictionaryArray.from_arrays(pa.array([len(words) - 1], pa.int8()), words)
+            writer.write_batch(pa.record_batch([last], schema=schema))

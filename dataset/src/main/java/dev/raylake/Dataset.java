@@ -143,7 +143,10 @@ public final class Dataset {
     return then(new RowSteps.WithExpr(requireName(name), requireNonNull(value)));
   }
 
-  /** Adds or replaces a column, of one of the types that {@link Raylake#fromRecords} lists. */
+  /**
+   * Adds or replaces a column, of one of the types that {@link Raylake#fromRecords} lists. For a
+   * list, a map or a decimal with digits of your choice, use {@link #map}.
+   */
   public <T> Dataset withColumn(String name, Class<T> type, RowFunction<T> function) {
     return then(new RowSteps.WithFunction(requireName(name), type, requireNonNull(function)));
   }
@@ -285,8 +288,9 @@ public final class Dataset {
 
   /** Returns the source and the steps, in words for people. This runs nothing. */
   public String explain() {
-    return plan.explain()
-        + plan.columns().map(columns -> "\nColumns: " + DataType.struct(columns)).orElse("");
+    return (plan.explain()
+            + plan.columns().map(columns -> "\nColumns: " + DataType.struct(columns)).orElse(""))
+        .replaceAll("[\\p{Cc}&&[^\\n]]", " ");
   }
 
   /**

@@ -108,6 +108,11 @@ public final class Raylake implements AutoCloseable {
     return read(new ArrowSource(storage(), find(paths)));
   }
 
+  /** See {@link #readFiles(TextOptions, String...)}. */
+  public Dataset readFiles(String... paths) {
+    return readFiles(TextOptions.builder().build(), paths);
+  }
+
   /**
    * Reads Parquet, Arrow, CSV or JSON, as the files' names or else their first bytes say. They must
    * all be in one format. Options other than the defaults are refused unless that is text.

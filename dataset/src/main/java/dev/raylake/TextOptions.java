@@ -6,10 +6,10 @@ import dev.raylake.api.InvalidInputException;
 import dev.raylake.internal.text.TypeNames;
 import java.io.Serializable;
 import java.nio.charset.Charset;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -63,8 +63,7 @@ public final class TextOptions implements Serializable {
     return new Builder();
   }
 
-  /** Returns whether no option is set. */
-  public boolean isDefault() {
+  boolean isDefault() {
     return Stream.of(
                 delimiter(), encoding(), headerLine(), decimalSeparator(), dateOrder(), badRows())
             .allMatch(Optional::isEmpty)
@@ -139,7 +138,7 @@ public final class TextOptions implements Serializable {
     private @Nullable Character decimalSeparator;
     private @Nullable DateOrder dateOrder;
     private List<String> nullValues = List.of();
-    private final Map<String, String> columnTypes = new HashMap<>();
+    private final Map<String, String> columnTypes = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private boolean allText;
     private boolean keepBlankRows;
     private boolean padShortRows;

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -31,6 +32,11 @@ class ArrowFilesTest extends WithTextFiles {
   void whatPyArrowWroteArrivesWhole(String name, String container, String codec) {
     Path same = parquet(ROWS);
     load(arrow(same, name, container, codec)).assertEquals(same);
+  }
+
+  @Test
+  void aDictionaryThatGrowsIsReadWhole() {
+    assertThat(load(fixture("growing_dictionary")).rows()).containsExactly("a", "b");
   }
 
   @ParameterizedTest

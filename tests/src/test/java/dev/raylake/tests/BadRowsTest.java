@@ -3,9 +3,11 @@ package dev.raylake.tests;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.raylake.Dataset;
+import dev.raylake.TextOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -96,12 +98,23 @@ class BadRowsTest extends WithTextFiles {
   }
 
   @Test
+  void twoDatasetsCannotShareAFileOfBadRows() {
+    Dataset rows =
+        lake.readCsv(
+            TextOptions.builder().badRows(folder.resolve("bad").toString()).build(),
+            csv("a\n1\n").toString());
+    assertThatThrownBy(() -> rows.union(rows.limit(1)))
+        .hasMessageContaining("each other's file of bad rows");
+  }
+
+  @Test
   void aFileThatChangesIsRefused() throws IOException {
     Path source = csv("a\n1\n2\n");
     Dataset rows = lake.readCsv(source.toString());
     TestTable table = newTable(Format.DELTA);
-    for (String changed : List.of("a\n1\n2\n3\n", "a\n123\n")) {
-      Files.writeString(source, changed);
+    for (String changed : List.of("a\n1\n2\n3\n", "b\n1\n2\n")) {
+      Files.setLastModifiedTime(
+          Files.writeString(source, changed), java.nio.file.attribute.FileTime.fromMillis(0));
       assertRefused(table, () -> table.write(rows), "has changed");
     }
   }

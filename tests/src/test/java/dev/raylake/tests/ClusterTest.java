@@ -24,6 +24,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -146,6 +147,37 @@ class ClusterTest {
                     .writeDelta(folder.toString()))
         .hasMessageContaining("lost its worker 2 times");
     assertThat(Tools.files(folder)).isEmpty();
+  }
+
+  @Test
+  void anAttemptThatComesBackBeforeItsReplacementEndsCostsOnlyTime() {
+    TestTable table = new TestTable.Delta(shared, folder.resolve("t"));
+    String signals = folder.toString();
+    shared.range(4).filter(row -> true).count();
+    WriteSummary summary =
+        table.write(
+            shared
+                .range(1)
+                .withTaskTimeout(Duration.ofSeconds(8))
+                .filter(
+                    row -> {
+                      File second = new File(signals, "second");
+                      boolean isFirst = new File(signals, "first").createNewFile();
+                      boolean isSecond = !isFirst && second.createNewFile();
+                      while (isFirst
+                          ? !second.exists()
+                          : isSecond
+                              && new File(signals, "t")
+                                      .list((in, name) -> name.endsWith(".parquet"))
+                                      .length
+                                  == 0) {
+                        Thread.sleep(20);
+                      }
+                      return true;
+                    }));
+    assertThat(summary.taskRetries()).isGreaterThanOrEqualTo(2);
+    assertThat(table.rows()).containsExactly("0");
+    assertThat(table.dataFiles()).hasSize(1);
   }
 
   @Test

@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.raylake.bench.internal.Cases;
+import dev.raylake.bench.internal.ReleaseRun;
 import dev.raylake.cli.internal.Main;
 import dev.raylake.iceberg.IcebergCatalog;
 import java.io.IOException;
@@ -228,7 +230,7 @@ class CommandLineTest extends OnEmbeddedRay {
   void theBenchmarkRunsItsCasesAndLeavesNothing() throws IOException {
     Path scratch = Files.createDirectory(folder.resolve("scratch"));
     String cases =
-        "parquet,iceberg-partitioned,append,overwrite,transform,upsert-spread,upsert-all,nested,many-files,log";
+        "parquet,iceberg-partitioned,append,overwrite,transform,upsert-spread,upsert-all,csv,tpch-nation,nested,many-files,log";
     JsonNode results =
         run(
                 "bench",
@@ -250,6 +252,33 @@ class CommandLineTest extends OnEmbeddedRay {
     assertThat(results.findValuesAsText("finished")).containsOnly("true");
     assertThat(folder.resolve("chart.svg")).content().contains("upsert-spread");
     assertThat(Tools.files(scratch)).isEmpty();
-    assertThat(run("bench", "--scale", "1", "--source", folder).status).isEqualTo(2);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "--scale 1 --source x",
+        "--runs 0",
+        "--case detla",
+        "--release sf10-smoke --scale 1",
+        "--release x",
+        "--peers --scratch s3://b/k",
+        "--peers --concurrency 1",
+        "--case process-tiny --address 127.0.0.1:1",
+        "--chart no/such/folder.svg"
+      })
+  void theBenchmarkRefusesFlagsThatDoNotGoTogether(String flags) {
+    assertThat(run("bench", List.of(flags.split(" ", -1))).status).isEqualTo(2);
+  }
+
+  @Test
+  void eachReleaseRunHasItsCasesAndClusterFile() {
+    assertThat(ReleaseRun.all().values())
+        .hasSize(4)
+        .allSatisfy(
+            release -> {
+              assertThat(Cases.expand(release.cases())).isNotEmpty();
+              assertThat(Tools.CHECKOUT.resolve(release.cluster())).isRegularFile();
+            });
   }
 }

@@ -91,6 +91,10 @@ class ConvenienceTest extends OnEmbeddedRay {
     }
     assertThatThrownBy(() -> ids(values("ids", "(1)"))).hasMessageContaining("Did you mean 'ids'?");
 
+    record Big(long id) {}
+    assertThat(values("id", "(2::DOUBLE ** 62)").toRecords(Big.class))
+        .containsExactly(new Big(1L << 62));
+
     Dataset fine =
         lake.fromRecords(Event.class, List.of(new Event(Instant.ofEpochSecond(0, 1999))));
     TestTable table = newTable(Format.DELTA);

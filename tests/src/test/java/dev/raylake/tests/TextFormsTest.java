@@ -26,8 +26,10 @@ import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** An ordinary file gives the same table as a clean one. */
 class TextFormsTest extends WithTextFiles {
@@ -107,6 +109,12 @@ class TextFormsTest extends WithTextFiles {
             form(
                 "quoted-decimal-commas.csv",
                 CSV.replace("1234.5", "\"1234,5\"").replace("7.25", "\"7,25\"")),
+            form(
+                "french.csv", SEMICOLONS.replace("1234.5", "1\u202f234,5").replace("7.25", "7,25")),
+            form("swiss.csv", SEMICOLONS.replace("1234.5", "1'234.50")),
+            form(
+                "spaced-but-for-quotes.csv",
+                SEMICOLONS.replace(";", ", ").replace("2, \"", "2,\"")),
             form("thousands.csv", CSV.replace("1234.5", "\"1,234.50\"")),
             form("title.csv", "Orders\n" + CSV),
             form("titles.csv", "Orders, by day\nExported 2026-04-01; page 1\n\n" + CSV),
@@ -120,6 +128,7 @@ class TextFormsTest extends WithTextFiles {
                 "spaced-quoted-names.csv",
                 CSV.replace("id,name,total,day", "\"id\", \"name\" ,total,day")),
             form("spaced-cells.csv", SEMICOLONS.replace(";", ", ")),
+            form("space-behind-quote.csv", CSV.replace("\",7", "\" ,7")),
             form("trailing-delimiter.csv", CSV.replace("\n", ",\n")),
             form("trailing-delimiter-in-rows.csv", CSV.replace("\n", ",\n").replace("day,", "day")),
             form("empty-first-column.csv", CSV.replaceAll("(?m)^", ",")),
@@ -145,7 +154,8 @@ class TextFormsTest extends WithTextFiles {
     file("in/a.csv", "id,name,total,day\n1,Zoë,1234.5,01/02/2026\n");
     file("in/b.CSV", "DAY;Total;Name;Id\n03/25/2026;7,25;\"Lee, \"\"€\"\"\";2\n".getBytes(WINDOWS));
     file("in/c.csv.gz", gzip("id\n3\n"));
-    Stream.of("in/_SUCCESS", "in/.a.csv.crc", "in/.DS_Store").forEach(name -> file(name, "x\0y"));
+    Stream.of("in/_SUCCESS", "in/.a.csv.crc", "in/.DS_Store", "in/~$a.csv", "in/Thumbs.db")
+        .forEach(name -> file(name, "x\0y"));
     file("in/empty.csv", "");
     assertClean(loadInto(newTable(format), folder.resolve("in")));
 
@@ -187,7 +197,7 @@ class TextFormsTest extends WithTextFiles {
         .containsExactly("column_1 int64", "a int64", "A_3 int64", "column_4 int64", "a_2 int64");
     assertThat(table.rows()).containsExactly("1|2|3|4|5");
     assertThat(columns(load(json("{\"a\":1,\"a\":2,\"\":3}"))))
-        .containsExactly("a int64", "a_2 int64", "column_3 int64");
+        .containsExactly("a int64", "a_2 int64", "column int64");
   }
 
   @Test
@@ -198,6 +208,59 @@ class TextFormsTest extends WithTextFiles {
     assertThat(refusal(csv("a,b\n1,2,3\n4,5,6\n"))).contains("line 2", "3 cells");
     assertThat(refusal(csv("1,Ann\n2,Bob\n"))).contains("--no-header");
     assertThat(columns(load(csv("country,2024,2025\nPeru,1,2\n")))).contains("2024 int64");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '=',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          name,email,,/Ann,a,,/Cy,c,,note/Di,d,,/Ed,e,, = name email column_4 = 4
+          sku,/A1,note/B2,/C3,/D4, = sku column_2 = 4
+          email/a@x.com; b@x.com/c@x.com; d@x.com = email = 2
+          name,n/Ann,unknown/Bob,2/Cy,3 = name n = 3
+          name,n//Ann,unknown//Bob,2//Cy,3 = name n = 3
+          a,b/1,2//x,y/3,4 = a b = 3
+          id,name,tags(a|b)/1,Ann,x|y/2,Bob,z|w = id name tags(a|b) = 2
+          Sales report, January 2026//name,amount/a,2/b,3 = name amount = 2
+          Exported on January 31, 2026/id,amount/1,2/2,3 = id amount = 2
+          Sales report,,/Generated,2026-01-31,/,,/id,name,amount/1,a,2 = id name amount = 1
+          Sales report,,,Page 1/id,name,amount,x/1,a,2,3/2,b,3,4 = id name amount x = 2
+          Report:,Sales/Date:,2026-01-31//id,amount/1,2/2,3 = id amount = 2
+          Account;12345;/Owner;Ann;Lee//Date;Text;Amount/31.01.2026;a;2,5 = Date Text Amount = 1
+          Sales report//id/1/2 = id = 2
+          `# comment, with comma/id,name/1,a/2,b` = id name = 2
+          Our customers/name,city/Ann,Rome/Bob,Oslo = name city = 2
+          Customers/name,city,land/Ann,Rome,IT = name city land = 1
+          """)
+  void theHeaderIsFoundAndNoRowIsLost(String lines, String names, int rows) {
+    TestTable table = load(csv(lines.replace('/', '\n')));
+    assertThat(columns(table).stream().map(column -> column.split(" ", -1)[0]))
+        .containsExactly(names.split(" ", -1));
+    assertThat(table.rows()).hasSize(rows);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "tags/a;b/c;d/e;f",
+        "name/Smith,John/Doe,Jane/Roe,Jim",
+        "name,city/Ann,Rome,IT/Bob,Oslo,NO/Cy,75001,FR",
+        "a,b/x,y,z/u,1",
+        "1,Ann,NULL,2026-01-31/2,Bob,7,2026-02-01",
+        "1,A12,x/2,345,y"
+      })
+  void aHeaderInDoubtIsRefused(String lines) {
+    assertThat(refusal(csv(lines.replace('/', '\n')))).contains("--header-line");
+  }
+
+  @Test
+  void aHeaderThatSharesNoNameWithTheTableOrTheOtherFilesIsRefused() {
+    TestTable table = load(file("in/a.csv", "name,city\nAnn,Rome\n"));
+    assertThat(refusalBy(table, file("in/b.csv", "Bob,Oslo\nCy,Bern\n")))
+        .contains("no name in common with the table");
+    assertThat(refusal(folder.resolve("in"))).contains("b.csv has no name in common with", "a.csv");
   }
 
   @Test

@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -25,6 +26,8 @@ class TextTypesTest extends WithTextFiles {
           01067|10115 # string # 01067|10115
           +4930123|5 # string # +4930123|5
           12E3|5 # string # 12E3|5
+          612 345 678|5 # string # 612 345 678|5
+          −1,5|1 234,5 # double # -1.5|1234.5
           192.168.100.200|172.100.100.100 # string # 192.168.100.200|172.100.100.100
           -9223372036854775808|7 # int64 # -9223372036854775808|7
           12345678901234567890|1 # decimal(38,0) # 12345678901234567890|1
@@ -77,6 +80,10 @@ class TextTypesTest extends WithTextFiles {
     assertThat(refusal(numbers)).contains("1.234", "--decimal");
     assertThat(load(numbers, "--decimal", "comma").rows()).containsExactly("1|1234");
     assertThat(load(numbers, "--decimal", "point").rows()).containsExactly("1|1.234");
+    for (String text :
+        List.of("a;b\n1,250;3.1\n", "a,b\n\"1,250\",\"1,2\"\n", "a\tb\n1.250\t31.01.2026\n")) {
+      assertThat(refusal(csv(text))).contains("--decimal");
+    }
     assertThat(load(csv("price;n\n0,5;1.234\n")).rows()).containsExactly("0.5|1234");
   }
 
@@ -114,7 +121,14 @@ class TextTypesTest extends WithTextFiles {
     assertThat(table.rows()).endsWith("2|1.50|1234.50|0.1|false|null|01/02/2026");
     assertThat(refusalBy(table, csv("id\n1\nthree\n")))
         .contains("line 3, column 'id'", "'three' is not a valid int32");
-    assertThat(refusalBy(table, csv("id\n01067\n"))).contains("01067", "--column-type");
+    for (String code : List.of("01067", "007.0", "+49", "12E3")) {
+      assertThat(refusalBy(table, csv("id\n" + code + "\n"))).contains(code, "--column-type");
+    }
+    assertThat(refusalBy(table, csv("day\n26-01-31\n"))).contains("two digits", "--date-order");
+    assertRefused(
+        table,
+        () -> table.write(lake.readCsv(csv("code\n1.50\n").toString()).filter(row -> true)),
+        "'code' is double");
     assertThat(refusalBy(table, csv("id\n3000000000\n"))).contains("without changing it");
     assertThat(refusalBy(table, csv("price\n0.005\n"))).contains("decimal(6,2)");
     assertThat(refusalBy(table, csv("f\n16777217\n"))).contains("without changing it");

@@ -1,11 +1,13 @@
 package dev.raylake.bench.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.raylake.Dataset;
 import dev.raylake.Raylake;
 import dev.raylake.api.RaylakeException;
+import dev.raylake.files.internal.arrow.ArrowTypes;
 import dev.raylake.storage.internal.FileInfo;
 import dev.raylake.storage.internal.Location;
 import dev.raylake.storage.internal.Storage;
@@ -22,7 +24,6 @@ import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 
@@ -86,10 +87,35 @@ public final class Bench {
   /** Returns a folder of Parquet files that is written once for all cases. */
   String input(String key, Supplier<Dataset> rows) {
     String folder = settings.scratch.resolve("input/" + key).toString();
-    if (inputs.putIfAbsent(key, folder) == null) {
+    if (inputs.putIfAbsent(key, folder) != null) {
+      return folder;
+    } else if (!settings.peers) {
       rows.get().writeParquet(folder);
+      return folder;
     }
+    Location draft = settings.scratch.resolve("input/draft");
+    rows.get().writeParquet(draft.toString());
+    List<String> rewrite =
+        Peer.PYARROW.command(
+            settings.local, draft.toString(), Location.parse(folder), 0, List.of());
+    if (Meter.asProcess(rewrite, output()).isEmpty()) {
+      throw new RaylakeException("PyArrow could not rewrite the input " + key + ": " + lastError());
+    }
+    remove(draft);
     return folder;
+  }
+
+  /** Returns lineitem as one CSV file. Its checksums are those of the types that CSV gives. */
+  String lineitemAsCsv() {
+    Location file = settings.scratch.resolve("input/lineitem.csv");
+    if (!checksums.containsKey(file.toString())) {
+      Dataset rows = lake.readParquet(lineitem());
+      CsvFile.write(rows, settings.storage, file);
+      checksums.put(
+          file.toString(),
+          Checksums.of(rows, ArrowTypes.toColumns(lake.readCsv(file.toString()).schema())));
+    }
+    return file.toString();
   }
 
   Map<String, Long> checksumsOf(String folder) {
@@ -113,7 +139,7 @@ public final class Bench {
       Meter.Reading reading = Meter.inThisProcess(() -> bytes[0] = work.timed.applyAsLong(target));
       if (run >= 0) {
         readings.add(reading);
-        verify(target, work.expected);
+        verify(Measurement.OURS, target, work.expected);
       }
       remove(target.place());
     }
@@ -129,44 +155,90 @@ public final class Bench {
   void wholeProcess(Target.Format format, String source, List<String> flags, Peer... peers) {
     List<Meter.Reading> readings = new ArrayList<>();
     Map<String, Long> expected = checksumsOf(source);
+    long bytes = 0;
     for (int run = 0; run < settings.runs; run++) {
-      Path folder = settings.local.resolve(UUID.randomUUID().toString());
+      Target target = localTarget(format);
       List<String> to =
           format == Target.Format.DELTA
-              ? List.of("delta:" + folder)
-              : List.of("iceberg:db.t", "--warehouse", folder.toString());
+              ? List.of("delta:" + target.place())
+              : List.of("iceberg:db.t", "--warehouse", target.place().toString());
+      List<String> command =
+          Stream.of(settings.self, List.of("write", source, "--to"), to, flags)
+              .flatMap(List::stream)
+              .toList();
       readings.add(
-          Meter.asProcess(
-                  Stream.of(settings.self, List.of("write", source, "--to"), to, flags)
-                      .flatMap(List::stream)
-                      .toList(),
-                  output())
+          Meter.asProcess(command, output())
               .orElseThrow(
-                  () -> new RaylakeException("`raylake write` failed in case " + name + ".")));
-      verify(new Target(lake, format, Location.of(folder), folder.resolve("catalog.db")), expected);
-      remove(Location.of(folder));
+                  () ->
+                      new RaylakeException(
+                          "`raylake write` failed in case " + name + ": " + lastError())));
+      bytes = verifyAndRemove(Measurement.OURS, target, expected);
     }
-    report(Measurement.OURS, readings, Checksums.rows(expected), 0, Map.of());
+    report(Measurement.OURS, readings, Checksums.rows(expected), bytes, Map.of());
     for (Peer peer : settings.peers ? peers : new Peer[0]) {
-      List<String> command = peer.command(settings.local, source, 0, List.of());
-      report(
-          peer.title,
-          IntStream.range(0, settings.runs)
-              .boxed()
-              .flatMap(run -> Meter.asProcess(command, output()).stream())
-              .toList(),
-          Checksums.rows(expected),
-          0,
-          Map.of());
+      readings.clear();
+      for (int run = 0; run < settings.runs; run++) {
+        Target target = localTarget(peer.format);
+        Optional<Meter.Reading> reading = run(peer, source, target, 0, List.of());
+        reading.ifPresent(readings::add);
+        bytes = reading.isPresent() ? verifyAndRemove(peer.title, target, expected) : 0;
+      }
+      report(peer.title, readings, Checksums.rows(expected), bytes, Map.of());
     }
   }
 
-  private void verify(Target target, Map<String, Long> expected) {
+  private Target localTarget(Target.Format format) {
+    Path folder = settings.local.resolve(UUID.randomUUID().toString());
+    return new Target(lake, format, Location.of(folder), folder.resolve("catalog.db"));
+  }
+
+  private Optional<Meter.Reading> run(
+      Peer peer, String source, Target target, int runs, List<String> flags) {
+    Optional<Meter.Reading> reading =
+        Meter.asProcess(
+            peer.command(settings.local, source, target.place(), runs, flags), output());
+    if (reading.isEmpty()) {
+      LoggerFactory.getLogger(Bench.class)
+          .warn("{} failed or took too long in case {}: {}", peer.title, name, lastError());
+    }
+    return reading;
+  }
+
+  private String lastError() {
+    try {
+      return new String(Files.readAllBytes(Path.of(output() + ".log")), UTF_8)
+          .lines()
+          .reduce("", (earlier, later) -> later);
+    } catch (IOException e) {
+      return e.toString();
+    }
+  }
+
+  /** Returns the size that the data files had. */
+  private long verifyAndRemove(String engine, Target target, Map<String, Long> expected) {
+    verify(engine, target, expected);
+    try {
+      return settings
+          .storage
+          .listTree(target.place(), file -> file.name().endsWith(".parquet"))
+          .stream()
+          .mapToLong(FileInfo::size)
+          .sum();
+    } catch (IOException e) {
+      throw StorageErrors.cannot("list " + target.place(), e);
+    } finally {
+      remove(target.place());
+    }
+  }
+
+  private void verify(String engine, Target target, Map<String, Long> expected) {
     Map<String, Long> actual = Checksums.of(target.read());
     if (!actual.equals(expected)) {
       throw new RaylakeException(
-          "Case "
+          "In case "
               + name
+              + ", "
+              + engine
               + " wrote other rows than its source has. Checksums: "
               + actual
               + ", expected "
@@ -197,29 +269,32 @@ public final class Bench {
     return settings.local.resolve("output");
   }
 
-  /** Times warm peers on a source of so many rows. */
-  void peers(String source, long rows, List<String> flags, Peer... peers) {
+  /** Times warm peers, and verifies the last table of each. */
+  void peers(String source, Map<String, Long> expected, List<String> flags, Peer... peers) {
     for (Peer peer : settings.peers ? peers : new Peer[0]) {
+      Target target = localTarget(peer.format);
+      Optional<Meter.Reading> process = run(peer, source, target, settings.runs, flags);
+      if (process.isEmpty()) {
+        report(peer.title, List.of(), 0, 0, Map.of());
+        continue;
+      }
+      verifyAndRemove(peer.title, target, expected);
       try {
-        Optional<Meter.Reading> process =
-            Meter.asProcess(peer.command(settings.local, source, settings.runs, flags), output());
         JsonNode result =
-            process.isEmpty()
-                ? MissingNode.getInstance()
-                : new ObjectMapper()
-                    .readTree(
-                        Files.readAllLines(output()).stream()
-                            .filter(line -> line.startsWith("{\"seconds"))
-                            .findFirst()
-                            .orElse("{}"));
+            new ObjectMapper()
+                .readTree(
+                    Files.readAllLines(output()).stream()
+                        .filter(line -> line.startsWith("{\"seconds"))
+                        .findFirst()
+                        .orElse("{}"));
         results.accept(
             new Measurement(
                 name,
                 peer.title,
                 result.path("seconds").valueStream().map(JsonNode::asDouble).toList(),
-                rows,
-                result.path("cpu").asDouble(),
-                process.map(Meter.Reading::peakMemory).orElse(0L),
+                Checksums.rows(expected),
+                peer.hasWorkers() ? 0 : result.path("cpu").asDouble(),
+                peer.hasWorkers() ? 0 : process.get().peakMemory(),
                 result.path("bytes").asLong(),
                 Map.of()));
       } catch (IOException e) {

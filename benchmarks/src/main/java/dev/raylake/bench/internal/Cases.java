@@ -13,6 +13,7 @@ import dev.raylake.api.SaveMode;
 import dev.raylake.api.TableWriteOptions;
 import dev.raylake.api.WriteOptions;
 import dev.raylake.internal.source.RangeSource;
+import dev.raylake.storage.internal.Suggestion;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +21,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.arrow.vector.DateDayVector;
 import org.apache.arrow.vector.types.pojo.Schema;
 
@@ -47,7 +49,8 @@ public final class Cases {
                 List.of(),
                 Peer.DUCKDB,
                 Peer.DELTA_RS,
-                Peer.RAY_PARQUET));
+                Peer.RAY_PARQUET,
+                Peer.SPARK));
     ALL.put(
         "delta-copy",
         bench -> load(bench, bench.lineitem(), DELTA, options -> {}, List.of(), Peer.DUCKDB));
@@ -89,6 +92,8 @@ public final class Cases {
     ALL.put("append", bench -> intoPopulated(bench, SaveMode.APPEND));
     ALL.put("overwrite", bench -> intoPopulated(bench, SaveMode.OVERWRITE));
     ALL.put("transform", Cases::transform);
+    ALL.put(
+        "csv", bench -> load(bench, bench.lineitemAsCsv(), DELTA, ENCODE, List.of(), Peer.DUCKDB));
     ALL.put("upsert-clustered", bench -> upsert(bench, DELTA, true, Peer.DELTA_RS));
     ALL.put("upsert-spread", bench -> upsert(bench, DELTA, false, Peer.DELTA_RS));
     ALL.put("iceberg-upsert", bench -> upsert(bench, ICEBERG, false, Peer.PYICEBERG));
@@ -152,6 +157,9 @@ public final class Cases {
         bench ->
             bench.wholeProcess(ICEBERG, bench.lineitem(), List.of("--no-copy"), Peer.PYICEBERG));
     ALL.put(
+        "process-csv",
+        bench -> bench.wholeProcess(DELTA, bench.lineitemAsCsv(), List.of(), Peer.DUCKDB));
+    ALL.put(
         "process-tiny",
         bench ->
             bench.wholeProcess(
@@ -165,14 +173,36 @@ public final class Cases {
 
   private Cases() {}
 
-  public static Consumer<Bench> named(String name) {
+  /** Returns the cases that the names stand for, and refuses a wrong one. */
+  public static List<String> expand(List<String> names) {
+    List<String> cases =
+        names.stream()
+            .flatMap(
+                name ->
+                    name.equals("tpch")
+                        ? TpchSource.tables().stream().map(table -> "tpch-" + table)
+                        : Stream.of(name))
+            .distinct()
+            .toList();
+    cases.forEach(Cases::named);
+    return cases;
+  }
+
+  /** Returns whether a case starts processes of its own, which run on this machine alone. */
+  public static boolean isLocalOnly(String name) {
+    return name.startsWith("process-") || name.equals("log");
+  }
+
+  static Consumer<Bench> named(String name) {
     return Optional.ofNullable(ALL.get(name))
         .orElseThrow(
             () ->
                 new InvalidInputException(
                     "There is no case '"
                         + name
-                        + "'. The cases are: "
+                        + "'."
+                        + Suggestion.of(name, ALL.keySet())
+                        + " The cases are: tpch, "
                         + String.join(", ", ALL.keySet())
                         + "."));
   }
@@ -188,9 +218,9 @@ public final class Cases {
         new Bench.Work(
             format,
             target -> {},
-            target -> target.write(bench.lake.readParquet(source), options).bytes(),
+            target -> target.write(bench.lake.readFiles(source), options).bytes(),
             bench.checksumsOf(source)));
-    bench.peers(source, Checksums.rows(bench.checksumsOf(source)), peerFlags, peers);
+    bench.peers(source, bench.checksumsOf(source), peerFlags, peers);
   }
 
   private static Consumer<Target> populate(Bench bench) {
@@ -252,7 +282,7 @@ public final class Cases {
                     .write(bench.lake.readParquet(changes), upsertOn("l_orderkey", "l_linenumber"))
                     .bytes(),
             expected));
-    bench.peers(bench.lineitem(), Checksums.rows(expected), List.of("--upsert", changes), peer);
+    bench.peers(bench.lineitem(), expected, List.of("--upsert", changes), peer);
   }
 
   private static Consumer<WriteOptions.Builder<?>> upsertOn(String... keys) {

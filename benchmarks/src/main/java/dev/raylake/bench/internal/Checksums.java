@@ -9,13 +9,17 @@ import dev.raylake.api.WriteResult;
 import dev.raylake.files.internal.arrow.ColumnBlock;
 import dev.raylake.files.internal.model.BytesIndex;
 import dev.raylake.files.internal.model.BytesValues;
+import dev.raylake.files.internal.model.Column;
 import dev.raylake.files.internal.model.Cursors;
 import dev.raylake.files.internal.model.LongValues;
 import dev.raylake.files.internal.model.NestedValues;
 import dev.raylake.files.internal.model.Values;
+import dev.raylake.files.internal.schema.Cast;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The row count and a sum for each column, which do not depend on the order of rows. */
 @SuppressWarnings("NonApiType") // A task's result must be serializable.
@@ -24,8 +28,19 @@ final class Checksums implements Datasink<TreeMap<String, Long>> {
 
   private final transient Map<String, Long> totals = new TreeMap<>();
 
+  private final @Nullable List<Column> types;
+
+  private Checksums(@Nullable List<Column> types) {
+    this.types = types;
+  }
+
   static Map<String, Long> of(Dataset data) {
-    Checksums sink = new Checksums();
+    return of(data, null);
+  }
+
+  /** Casts the rows to these columns first. */
+  static Map<String, Long> of(Dataset data, @Nullable List<Column> types) {
+    Checksums sink = new Checksums(types);
     data.writeDatasink(sink);
     return sink.totals;
   }
@@ -38,7 +53,8 @@ final class Checksums implements Datasink<TreeMap<String, Long>> {
   public TreeMap<String, Long> write(Iterable<Block> blocks, TaskContext context) {
     TreeMap<String, Long> sums = new TreeMap<>();
     for (Block any : blocks) {
-      ColumnBlock block = ColumnBlock.of(any, context.allocator());
+      ColumnBlock own = ColumnBlock.of(any, context.allocator());
+      ColumnBlock block = types == null ? own : new Cast(own.columns(), types, false).apply(own);
       sums.merge(ROWS, block.rowCount(), Long::sum);
       Cursors.drain(
           block.read(),

@@ -20,6 +20,7 @@ final class Meter {
 
   static Reading inThisProcess(Runnable work) {
     ProcessHandle self = ProcessHandle.current();
+    forgetPeakMemory();
     double cpu = cpuSeconds(self);
     long start = System.nanoTime();
     work.run();
@@ -40,7 +41,7 @@ final class Meter {
               .start();
       double cpu = 0;
       long peak = 0;
-      while (!process.waitFor(20, java.util.concurrent.TimeUnit.MILLISECONDS)) {
+      while (!process.waitFor(50, java.util.concurrent.TimeUnit.MILLISECONDS)) {
         cpu = Math.max(cpu, cpuSeconds(process.toHandle()));
         peak = Math.max(peak, peakMemory(process.toHandle()));
         if (System.nanoTime() - start > LIMIT.toNanos()) {
@@ -56,6 +57,14 @@ final class Meter {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new RaylakeException("The benchmark was interrupted.", e);
+    }
+  }
+
+  private static void forgetPeakMemory() {
+    try {
+      Files.writeString(Path.of("/proc/self/clear_refs"), "5");
+    } catch (IOException notOnLinux) {
+      // The peak then covers the earlier runs too.
     }
   }
 

@@ -3,6 +3,7 @@ package dev.raylake.bench.internal;
 import static java.util.Objects.requireNonNull;
 
 import dev.raylake.cluster.internal.ToolInstaller;
+import dev.raylake.storage.internal.Location;
 import dev.raylake.storage.internal.StorageErrors;
 import java.io.IOException;
 import java.io.InputStream;
@@ -14,24 +15,33 @@ import java.util.stream.Stream;
 
 /** Another writer, run from its Python package. */
 enum Peer {
-  DUCKDB("duckdb_parquet", "delta", "DuckDB"),
-  DELTA_RS("delta_rs", "delta-timing", "delta-rs"),
-  PYICEBERG("pyiceberg", "iceberg", "PyIceberg"),
-  RAY_PARQUET("ray_parquet", "delta", "Ray Data"),
-  RAY_ICEBERG("ray_iceberg", "iceberg", "Ray Data");
+  DUCKDB("duckdb_parquet", "delta", "DuckDB", Target.Format.PARQUET),
+  DELTA_RS("delta_rs", "delta-timing", "delta-rs", Target.Format.DELTA),
+  PYICEBERG("pyiceberg", "iceberg", "PyIceberg", Target.Format.ICEBERG),
+  RAY_PARQUET("ray_parquet", "delta", "Ray Data", Target.Format.PARQUET),
+  RAY_ICEBERG("ray_iceberg", "iceberg", "Ray Data", Target.Format.ICEBERG),
+  SPARK("spark_parquet", "spark", "Spark", Target.Format.PARQUET),
+  PYARROW("pyarrow_copy", "delta", "PyArrow", Target.Format.PARQUET);
 
   private final String function;
   private final String tool;
   final String title;
+  final Target.Format format;
 
-  Peer(String function, String tool, String title) {
+  Peer(String function, String tool, String title, Target.Format format) {
     this.function = function;
     this.tool = tool;
     this.title = title;
+    this.format = format;
+  }
+
+  /** Returns whether it works in further processes, whose CPU time and memory go unseen. */
+  boolean hasWorkers() {
+    return this == RAY_PARQUET || this == RAY_ICEBERG || this == SPARK;
   }
 
   /** Returns the command that loads a source once to warm up, and then so many times. */
-  List<String> command(Path folder, String source, int runs, List<String> flags) {
+  List<String> command(Path folder, String source, Location dest, int runs, List<String> flags) {
     Path script = folder.resolve("peer_load.py");
     try (InputStream in = requireNonNull(Peer.class.getResourceAsStream("peer_load.py"))) {
       Files.copy(in, script, StandardCopyOption.REPLACE_EXISTING);
@@ -44,7 +54,7 @@ enum Peer {
                 script.toString(),
                 function,
                 source,
-                folder.resolve("peer").toString(),
+                dest.path(),
                 "--runs",
                 Integer.toString(runs)),
             flags.stream())

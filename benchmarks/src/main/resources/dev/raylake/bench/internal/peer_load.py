@@ -1,17 +1,20 @@
-"""Time one peer loading a folder of Parquet files into a new table, and print a JSON line.
+"""Time one peer loading a folder of Parquet files, or a CSV file, and print a JSON line.
 
-Usage: python peer_load.py PEER SOURCE_DIR SCRATCH_DIR [--partition-by COLUMN] [--runs N]
+Usage: python peer_load.py PEER SOURCE DEST_DIR [--partition-by COLUMN] [--runs N]
        [--upsert CHANGES_DIR]
 
-Start-up (imports, ray.init) is outside the timing. One warm-up run comes first; the times
-of the others are printed. With --upsert, the load is not timed, and an upsert after it is.
-Delta and plain Parquet use Snappy, Iceberg uses Zstandard.
+Start-up (imports, Ray, Spark) is outside the timing. One warm-up run comes first; the times
+of the others are printed. The last run's table stays in DEST_DIR, to be verified. With --upsert,
+the load is not timed, and an upsert after it is. Delta and plain Parquet use Snappy, Iceberg
+uses Zstandard.
 """
 
 import argparse
+import functools
 import json
 import os
 import shutil
+import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -43,13 +46,13 @@ def new_iceberg_table(
     from pyiceberg.catalog import load_catalog
 
     options = {"type": "sql", "uri": f"sqlite:///{dest}/catalog.db", "warehouse": dest.as_uri()}
-    catalog = load_catalog("bench", **options)
+    catalog = load_catalog("default", **options)
     catalog.create_namespace("db")
     table = catalog.create_table("db.t", ds.dataset(source).schema)
     if partition:
         with table.update_spec() as spec:
             spec.add_identity(partition)
-    return table, {"name": "bench", **options}
+    return table, {"name": "default", **options}
 
 
 def pyiceberg(source: Path, dest: Path, partition: str | None) -> None:
@@ -73,6 +76,34 @@ def ray_iceberg(source: Path, dest: Path, partition: str | None) -> None:
     ray.data.read_parquet(str(source)).write_iceberg("db.t", catalog_kwargs=catalog)
 
 
+@functools.cache
+def spark_session() -> Any:
+    os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
+    from pyspark.sql import SparkSession
+
+    settings = {
+        "spark.master": "local[*]",
+        "spark.driver.host": "127.0.0.1",
+        "spark.driver.memory": "4g",
+        "spark.ui.enabled": "false",
+        "spark.ui.showConsoleProgress": "false",
+    }
+    return SparkSession.builder.config(map=settings).getOrCreate()
+
+
+def spark_parquet(source: Path, dest: Path, partition: str | None) -> None:
+    rows = spark_session().read.parquet(str(source))
+    rows.write.parquet(str(dest), mode="overwrite", partitionBy=partition, compression="snappy")
+
+
+def pyarrow_copy(source: Path, dest: Path, partition: str | None) -> None:
+    """Writes each file anew, so that the input of a benchmark is not Raylake's own."""
+    import pyarrow.parquet as pq
+
+    for file in source.glob("*.parquet"):
+        pq.write_table(pq.read_table(file), dest / file.name)
+
+
 KEYS = ["l_orderkey", "l_linenumber"]
 
 
@@ -89,7 +120,7 @@ def pyiceberg_upsert(changes: Path, dest: Path) -> None:
     import pyarrow.parquet as pq
     from pyiceberg.catalog import load_catalog
 
-    catalog = load_catalog("bench", type="sql", uri=f"sqlite:///{dest}/catalog.db")
+    catalog = load_catalog("default", type="sql", uri=f"sqlite:///{dest}/catalog.db")
     catalog.load_table("db.t").upsert(pq.read_table(changes), join_cols=KEYS)
 
 
@@ -108,40 +139,53 @@ def start_ray_on_loopback(scratch: Path) -> None:
 
 UPSERTS = {"delta_rs": delta_rs_upsert, "pyiceberg": pyiceberg_upsert}
 PEERS: dict[str, Callable[[Path, Path, str | None], None]] = {
-    f.__name__: f for f in (delta_rs, duckdb_parquet, pyiceberg, ray_parquet, ray_iceberg)
+    load.__name__: load
+    for load in (
+        delta_rs,
+        duckdb_parquet,
+        pyiceberg,
+        ray_parquet,
+        ray_iceberg,
+        spark_parquet,
+        pyarrow_copy,
+    )
 }
+
+
+def size_of(folder: Path) -> int:
+    return sum(file.stat().st_size for file in folder.rglob("*.parquet"))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("peer", choices=PEERS)
     parser.add_argument("source", type=Path)
-    parser.add_argument("scratch", type=Path)
+    parser.add_argument("dest", type=Path)
     parser.add_argument("--partition-by")
     parser.add_argument("--upsert", type=Path)
     parser.add_argument("--runs", type=int, default=3)
     args = parser.parse_args()
 
     os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
-    scratch = args.scratch.resolve()
-    scratch.mkdir(parents=True, exist_ok=True)
+    dest = args.dest.resolve()
+    dest.parent.mkdir(parents=True, exist_ok=True)
     if args.peer.startswith("ray_"):
-        start_ray_on_loopback(scratch)
+        start_ray_on_loopback(Path(tempfile.mkdtemp(dir=dest.parent)))
 
-    seconds, cpu, size = [], 0.0, 0
+    seconds, cpu, before = [], 0.0, 0
     for run in range(args.runs + 1):
-        dest = scratch / f"{args.peer}-{os.getpid()}-{run}"
+        if run:
+            shutil.rmtree(dest)
         dest.mkdir()
         start, cpu = time.perf_counter(), time.process_time()
         PEERS[args.peer](args.source.resolve(), dest, args.partition_by)
         if args.upsert:
+            before = size_of(dest)
             start, cpu = time.perf_counter(), time.process_time()
             UPSERTS[args.peer](args.upsert, dest)
         seconds.append(time.perf_counter() - start)
         cpu = time.process_time() - cpu
-        size = sum(f.stat().st_size for f in dest.rglob("*.parquet"))
-        shutil.rmtree(dest)
-    print(json.dumps({"seconds": seconds[1:], "cpu": cpu, "bytes": size}))
+    print(json.dumps({"seconds": seconds[1:], "cpu": cpu, "bytes": size_of(dest) - before}))
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ import dev.raylake.bench.internal.Bench;
 import dev.raylake.bench.internal.Cases;
 import dev.raylake.bench.internal.Chart;
 import dev.raylake.bench.internal.Measurement;
+import dev.raylake.bench.internal.ReleaseRun;
 import dev.raylake.internal.rows.TextTable;
 import dev.raylake.storage.internal.Location;
 import dev.raylake.storage.internal.StorageErrors;
@@ -59,12 +60,18 @@ final class BenchCommand implements Runnable {
   private String scratch = System.getProperty("java.io.tmpdir");
 
   @Option(names = "--runs", paramLabel = "N", description = "Timed runs of each case. Default: 3.")
-  private int runs = 3;
+  private @Nullable Integer runs;
+
+  @Option(
+      names = "--release",
+      paramLabel = "NAME",
+      description = "Take cases, scale and runs from a release run, such as sf10-smoke.")
+  private @Nullable String release;
 
   @Option(
       names = "--peers",
       description =
-          "Also time DuckDB, delta-rs, PyIceberg and Ray Data. The first use installs them.")
+          "Also time DuckDB, delta-rs, PyIceberg, Ray Data and Spark. The first use installs them.")
   private boolean peers;
 
   @Option(names = "--chart", paramLabel = "FILE", description = "Draw the times in an SVG file.")
@@ -75,19 +82,9 @@ final class BenchCommand implements Runnable {
 
   @Override
   public void run() {
-    List<String> names =
-        cases.isEmpty() ? List.of("parquet", "delta", "iceberg") : WriteFlags.splitList(cases);
-    names.forEach(Cases::named);
-    if (runs < 1 || (scale != null && !(scale > 0))) {
-      throw new InvalidInputException("--runs and --scale must be positive.");
-    } else if (scale != null && source != null) {
-      throw new InvalidInputException("Give --scale or --source, not both.");
-    } else if (peers
-        && !(Location.parse(scratch).isLocal()
-            && (source == null || Location.parse(source).isLocal()))) {
-      throw new InvalidInputException(
-          "--peers needs the source and the scratch folder on this machine's disk.");
-    }
+    ReleaseRun plan = plan();
+    List<String> names = Cases.expand(plan.cases());
+    refuseWhatCannotWork(names);
     List<Measurement> results = new ArrayList<>();
     try (Raylake lake = connection.start()) {
       Location folder = Location.parse(scratch).resolve("raylake-bench-" + UUID.randomUUID());
@@ -106,8 +103,8 @@ final class BenchCommand implements Runnable {
               lake,
               new Bench.Settings(
                   Optional.ofNullable(source),
-                  scale == null ? 1 : scale,
-                  runs,
+                  plan.scale(),
+                  plan.runs(),
                   peers,
                   folder,
                   local,
@@ -122,6 +119,44 @@ final class BenchCommand implements Runnable {
       throw StorageErrors.cannot("write the benchmark's files", e);
     }
     print(results);
+  }
+
+  private ReleaseRun plan() {
+    if (release == null) {
+      return new ReleaseRun(
+          "",
+          scale == null ? 1 : scale,
+          cases.isEmpty() ? List.of("parquet", "delta", "iceberg") : WriteFlags.splitList(cases),
+          runs == null ? 3 : runs);
+    } else if (!cases.isEmpty() || scale != null || runs != null || source != null) {
+      throw new InvalidInputException(
+          "--release sets the cases, the scale and the runs, so it takes none of --case, --scale, --runs and --source.");
+    }
+    return ReleaseRun.named(release);
+  }
+
+  private void refuseWhatCannotWork(List<String> names) {
+    boolean onDisk =
+        Location.parse(scratch).isLocal() && (source == null || Location.parse(source).isLocal());
+    Optional<String> localOnly =
+        peers
+            ? Optional.of("--peers")
+            : names.stream().filter(Cases::isLocalOnly).findFirst().map(name -> "The case " + name);
+    if ((runs != null && runs < 1) || (scale != null && !(scale > 0 && Double.isFinite(scale)))) {
+      throw new InvalidInputException("--runs and --scale must be positive.");
+    } else if (scale != null && source != null) {
+      throw new InvalidInputException("Give --scale or --source, not both.");
+    } else if (localOnly.isPresent() && !onDisk) {
+      throw new InvalidInputException(
+          localOnly.get() + " needs the source and the scratch folder on this machine's disk.");
+    } else if (localOnly.isPresent()
+        && (connection.usesCluster() || connection.limitsConcurrency())) {
+      throw new InvalidInputException(
+          localOnly.get()
+              + " runs on all cores of this machine, so it takes neither a cluster nor --concurrency.");
+    } else if (chart != null && !Files.isDirectory(chart.toAbsolutePath().resolveSibling("."))) {
+      throw new InvalidInputException("The folder for " + chart + " does not exist.");
+    }
   }
 
   private void print(List<Measurement> results) {
@@ -168,8 +203,8 @@ final class BenchCommand implements Runnable {
               format("%.3f", fastest) + format("-%.3f", slowest),
               ratio,
               format("%,.0f", each.rows() / each.median()),
-              format("%.1f", each.cpuSeconds()),
-              Output.size(each.peakMemory()),
+              each.cpuSeconds() == 0 ? "" : format("%.1f", each.cpuSeconds()),
+              each.peakMemory() == 0 ? "" : Output.size(each.peakMemory()),
               Output.size(each.bytes()),
               each.notes().entrySet().stream()
                   .map(note -> note.getKey() + format(" %.1f", note.getValue()))

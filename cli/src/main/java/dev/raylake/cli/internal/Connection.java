@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -96,6 +97,14 @@ final class Connection {
           throw new InvalidInputException(
               table + " is a plain folder. This needs a Delta or Iceberg table.");
     };
+  }
+
+  boolean usesCluster() {
+    return address != null || !Objects.toString(System.getenv("RAY_ADDRESS"), "").isBlank();
+  }
+
+  boolean limitsConcurrency() {
+    return concurrency != null;
   }
 
   Storage storage() {

@@ -8,6 +8,7 @@ import dev.raylake.storage.internal.Suggestion;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -120,7 +121,13 @@ final class SourceFlags {
   }
 
   void requireNoneForText() {
-    if (!options().isDefault()) {
+    if (allText
+        || noHeader
+        || keepBlankRows
+        || padShortRows
+        || Stream.of(delimiter, quote, encoding, headerLine, decimal, dateOrder, badRows)
+            .anyMatch(Objects::nonNull)
+        || !Stream.of(columnTypes, columnNames, nulls).allMatch(List::isEmpty)) {
       throw new InvalidInputException(
           "Flags for CSV and JSON do not apply to this source, which has its own types.");
     }

@@ -117,25 +117,22 @@ final class SubmitCommand implements Callable<Integer> {
       output.print(Output.object().put("job", job), job);
       return 0;
     }
-    try {
-      JobsClient.Status status =
-          client.follow(
-              job,
-              text ->
-                  (output.json ? output.err() : output.out())
-                      .append(
-                          Output.printable(
-                              RAY_NOTICE.matcher(text).replaceAll("").replace("\t", "    ")))
-                      .flush());
-      if (output.json || !status.state().equals("SUCCEEDED")) {
-        print(output, job, status);
-      }
-      return status.state().equals("SUCCEEDED") ? 0 : Math.max(1, status.exitStatus().orElse(1));
-    } finally {
-      if (Thread.interrupted()) {
-        client.stop(job);
-      }
+    output.err().println("Job " + job);
+    JobsClient.Status status =
+        client.follow(
+            job,
+            text ->
+                (output.json ? output.err() : output.out())
+                    .append(Output.printable(withoutNoise(text)))
+                    .flush());
+    if (output.json || !status.state().equals("SUCCEEDED")) {
+      print(output, job, status);
     }
+    return status.state().equals("SUCCEEDED") ? 0 : Math.max(1, status.exitStatus().orElse(1));
+  }
+
+  private static String withoutNoise(String logs) {
+    return RAY_NOTICE.matcher(logs).replaceAll("").replace("\t", "    ");
   }
 
   private static Optional<String> manifestMain(Path jar) {
@@ -189,8 +186,7 @@ final class SubmitCommand implements Callable<Integer> {
     public void run() {
       String logs = dashboard.client().logs(job);
       output.print(
-          Output.object().put("job", job).put("logs", logs),
-          logs.replace("\t", "    ").stripTrailing());
+          Output.object().put("job", job).put("logs", logs), withoutNoise(logs).stripTrailing());
     }
   }
 

@@ -4,7 +4,9 @@ import dev.raylake.api.Datasource;
 import dev.raylake.api.ReadTask;
 import dev.raylake.files.internal.model.Column;
 import dev.raylake.internal.ray.TaskRunner;
+import dev.raylake.storage.internal.Location;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** One of Raylake's own sources that runs tasks in order to plan, or reads other plans. */
 public interface PlannedSource extends Datasource {
@@ -25,5 +27,14 @@ public interface PlannedSource extends Datasource {
   /** Returns how many bad rows were set aside when this was last planned. */
   default long rowsSetAside() {
     return inputs().stream().mapToLong(Plan::rowsSetAside).sum();
+  }
+
+  default Stream<Location> badRowFiles() {
+    return inputs().stream()
+        .flatMap(
+            input ->
+                input.source() instanceof PlannedSource planned
+                    ? planned.badRowFiles()
+                    : Stream.empty());
   }
 }

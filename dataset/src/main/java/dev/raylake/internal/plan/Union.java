@@ -2,6 +2,7 @@ package dev.raylake.internal.plan;
 
 import dev.raylake.api.Block;
 import dev.raylake.api.Cursor;
+import dev.raylake.api.InvalidInputException;
 import dev.raylake.api.ReadTask;
 import dev.raylake.api.TaskContext;
 import dev.raylake.files.internal.arrow.ArrowTypes;
@@ -25,6 +26,10 @@ public record Union(List<Plan> inputs) implements PlannedSource {
 
   @Override
   public Optional<Schema> schema() {
+    if (badRowFiles().distinct().count() < badRowFiles().count()) {
+      throw new InvalidInputException(
+          "Two datasets of a union would replace each other's file of bad rows. Give each its own, or read all files in one call.");
+    }
     return columns().map(ArrowTypes::toSchema);
   }
 

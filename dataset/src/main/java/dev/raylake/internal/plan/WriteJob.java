@@ -12,6 +12,7 @@ import dev.raylake.files.internal.arrow.ArrowTypes;
 import dev.raylake.internal.ray.RaySession;
 import dev.raylake.internal.ray.TaskRunner;
 import dev.raylake.internal.ray.TaskSettings;
+import dev.raylake.internal.text.TextSource;
 import java.io.Serializable;
 import java.util.Collection;
 import java.util.List;
@@ -153,6 +154,9 @@ public final class WriteJob<T extends Serializable> implements WriteContext, Wri
 
   @Override
   public void expect(Schema destination) {
+    if (plan.source() instanceof TextSource text && plan.steps().isEmpty()) {
+      text.requireSharedName(ArrowTypes.toColumns(destination));
+    }
     plan = plan.expecting(ArrowTypes.toColumns(destination));
   }
 

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -141,6 +142,7 @@ public final class TaskRunner implements AutoCloseable {
     Deque<Integer> waiting = new ArrayDeque<>(indexes);
     Map<ObjectRef<byte[]>, Attempt> running = new HashMap<>();
     Map<Integer, Integer> deaths = new HashMap<>();
+    Set<ObjectRef<byte[]>> abandoned = new HashSet<>();
     BiConsumer<Attempt, Exception> giveUp =
         (attempt, cause) -> {
           requireAnotherAttempt(attempt.index, deaths.merge(attempt.index, 1, Integer::sum), cause);
@@ -149,11 +151,7 @@ public final class TaskRunner implements AutoCloseable {
         };
     try {
       while (!waiting.isEmpty() || !running.isEmpty()) {
-        // One more than fits tells an autoscaler that there is demand.
-        int window =
-            waiting.isEmpty()
-                ? 0
-                : parallelism() + (session.isEmbedded() || settings.concurrency() > 0 ? 0 : 1);
+        int window = waiting.isEmpty() ? 0 : window(abandoned);
         while (!waiting.isEmpty() && running.size() < window) {
           int index = waiting.remove();
           Attempt attempt =
@@ -162,22 +160,30 @@ public final class TaskRunner implements AutoCloseable {
         }
         for (ObjectRef<byte[]> done : await(running.keySet())) {
           Attempt attempt = requireNonNull(running.remove(done));
-          byte[] reply;
+          R result;
           try {
-            reply = RaySession.fetch(done);
-          } catch (RayException e) {
+            result =
+                (R) Reply.open(RaySession.fetch(done), "Task " + attempt.index + " of " + name);
+          } catch (RayException | RaylakeException e) {
+            // An attempt that was given up for dead may have come back, and taken a file's name.
+            boolean overtaken =
+                deaths.containsKey(attempt.index)
+                    && e.getCause() instanceof java.nio.file.FileAlreadyExistsException;
+            if (e instanceof RaylakeException && !overtaken) {
+              throw e;
+            }
             giveUp.accept(attempt, e);
             continue;
           }
-          observer.finished(
-              attempt.index, (R) Reply.open(reply, "Task " + attempt.index + " of " + name));
+          observer.finished(attempt.index, result);
         }
         observer.whileWaiting();
         removeOverdue(running)
             .forEach(
-                attempt ->
-                    giveUp.accept(
-                        attempt, new TimeoutException("no answer in " + settings.timeout())));
+                (reference, attempt) -> {
+                  abandoned.add(reference);
+                  giveUp.accept(attempt, new TimeoutException());
+                });
         if (Thread.currentThread().isInterrupted()) {
           throw new RaylakeException(name + " was interrupted.");
         }
@@ -185,6 +191,18 @@ public final class TaskRunner implements AutoCloseable {
     } finally {
       awaitEnd(running);
     }
+  }
+
+  /** Returns how many tasks to have under way. A task's time limit must not pass in a queue. */
+  private int window(Set<ObjectRef<byte[]>> abandoned) {
+    if (session.isEmbedded()) {
+      return parallelism();
+    } else if (!abandoned.isEmpty()) {
+      Ray.wait(List.copyOf(abandoned), abandoned.size(), 0).getReady().forEach(abandoned::remove);
+    }
+    // One more than fits tells an autoscaler that there is demand.
+    int spare = settings.concurrency() > 0 || settings.hasTimeout() ? 0 : 1;
+    return Math.max(1, parallelism() + spare - abandoned.size());
   }
 
   /**
@@ -200,13 +218,12 @@ public final class TaskRunner implements AutoCloseable {
     return done;
   }
 
-  private static List<Attempt> removeOverdue(Map<ObjectRef<byte[]>, Attempt> running) {
-    List<Attempt> overdue =
-        running.values().stream()
-            .filter(attempt -> attempt.deadline.isBefore(Instant.now()))
-            .toList();
-    running.values().removeAll(overdue);
-    overdue.forEach(attempt -> TaskEntry.cancel(attempt.id));
+  private static Map<ObjectRef<byte[]>, Attempt> removeOverdue(
+      Map<ObjectRef<byte[]>, Attempt> running) {
+    Map<ObjectRef<byte[]>, Attempt> overdue = new HashMap<>(running);
+    overdue.values().removeIf(attempt -> attempt.deadline.isAfter(Instant.now()));
+    running.keySet().removeAll(overdue.keySet());
+    overdue.values().forEach(attempt -> TaskEntry.cancel(attempt.id));
     return overdue;
   }
 
@@ -223,18 +240,30 @@ public final class TaskRunner implements AutoCloseable {
   }
 
   private void requireAnotherAttempt(int index, int deaths, Exception cause) {
+    boolean late = cause instanceof TimeoutException;
+    String what =
+        late
+            ? "gave no answer in " + settings.timeout().toMillis() / 1000.0 + " s"
+            : "lost its worker";
     if (deaths >= settings.maxAttempts()) {
       throw new RaylakeException(
           "Task "
               + index
               + " of "
               + name
-              + " lost its worker "
+              + " "
+              + what
+              + " "
               + deaths
-              + " times. It may run out of memory; the worker logs in Ray's session folder tell.",
+              + " times. "
+              + (late
+                  ? "Allow it longer (withTaskTimeout), or see whether a node has "
+                      + new TreeMap<>(resources())
+                      + "."
+                  : "It may run out of memory; the worker logs in Ray's session folder tell."),
           cause);
     }
-    LOG.warn("Task {} of {} lost its worker, and runs again.", index, name);
+    LOG.warn("Task {} of {} {}, and runs again.", index, name, what);
   }
 
   /** A task that still ran could write a file after its write has cleaned up. */

@@ -38,6 +38,10 @@ public record TaskSettings(
     return new TaskSettings(concurrency, resources, maxAttempts, limit, onDriverNode);
   }
 
+  boolean hasTimeout() {
+    return !timeout.equals(DEFAULT.timeout);
+  }
+
   public TaskSettings withResource(String name, double amount) {
     if (!(amount > 0) || (amount > 1 && amount != Math.rint(amount))) {
       throw new InvalidInputException(

@@ -133,14 +133,26 @@ final class JavaScalars {
           .map(scalar -> ((Bytes) scalar).toUuid());
     } else if (value instanceof Float single && type == Double.class) {
       return Optional.of(single.doubleValue());
+    } else if (value instanceof Double wide && type == Float.class && !Double.isFinite(wide)) {
+      return Optional.of(wide.floatValue());
+    } else if (value instanceof LocalDate day && type == LocalDateTime.class) {
+      return Optional.of(day.atStartOfDay());
     }
     try {
       return value instanceof Number number
-          ? Optional.ofNullable(number(new BigDecimal(number.toString()), type))
+          ? Optional.ofNullable(number(exactly(number), type))
           : Optional.empty();
     } catch (ArithmeticException | NumberFormatException e) {
       return Optional.empty();
     }
+  }
+
+  /** A float is the fraction that it is printed as, but a whole one has all its digits. */
+  private static BigDecimal exactly(Number number) {
+    boolean wholeFloat =
+        (number instanceof Double || number instanceof Float)
+            && number.doubleValue() == Math.rint(number.doubleValue());
+    return wholeFloat ? new BigDecimal(number.doubleValue()) : new BigDecimal(number.toString());
   }
 
   private static @Nullable Object number(BigDecimal exact, Class<?> type) {
@@ -151,10 +163,8 @@ final class JavaScalars {
     if (kind.isInteger()) {
       return JavaValues.of(DataType.of(kind), Scalars.fromDecimal(DataType.of(kind), exact));
     }
-    Object nearest =
-        kind == Kind.FLOAT ? (Object) exact.floatValue() : (Object) exact.doubleValue();
-    return kind.isFloating() && new BigDecimal(nearest.toString()).compareTo(exact) == 0
-        ? nearest
-        : null;
+    Number nearest =
+        kind == Kind.FLOAT ? (Number) exact.floatValue() : (Number) exact.doubleValue();
+    return kind.isFloating() && exactly(nearest).compareTo(exact) == 0 ? nearest : null;
   }
 }

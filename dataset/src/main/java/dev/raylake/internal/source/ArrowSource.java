@@ -111,8 +111,29 @@ public final class ArrowSource implements Datasource {
     }
     SeekableByteChannel channel = new InputChannel(storage.open(file.location()));
     return head.startsWith(FILE_MAGIC)
-        ? new ArrowFileReader(channel, allocator, CommonsCompressionFactory.INSTANCE)
+        ? new WholeDictionaries(channel, allocator)
         : new ArrowStreamReader(channel, allocator, CommonsCompressionFactory.INSTANCE);
+  }
+
+  /** Arrow's own reader loads only the first part of a dictionary that grows by deltas. */
+  private static final class WholeDictionaries extends ArrowFileReader {
+    private boolean started;
+
+    WholeDictionaries(SeekableByteChannel channel, BufferAllocator allocator) {
+      super(channel, allocator, CommonsCompressionFactory.INSTANCE);
+    }
+
+    @Override
+    protected void ensureInitialized() throws IOException {
+      if (!started) {
+        started = true;
+        super.ensureInitialized();
+        int parts = getRecordBlocks().isEmpty() ? 0 : getDictionaryBlocks().size();
+        for (int loaded = dictionaries.size(); loaded < parts; loaded++) {
+          loadDictionary(readDictionary());
+        }
+      }
+    }
   }
 
   private static RaylakeException failure(FileInfo file, Exception e) {
@@ -124,7 +145,7 @@ public final class ArrowSource implements Datasource {
         : new InvalidInputException(
             "Cannot read "
                 + file.location()
-                + ": its Arrow data is cut short or damaged ("
+                + ": its Arrow data is cut short, damaged, or of a kind that Raylake does not read ("
                 + e.getMessage()
                 + ").",
             e);

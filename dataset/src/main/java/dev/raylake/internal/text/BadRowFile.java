@@ -1,5 +1,7 @@
 package dev.raylake.internal.text;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.raylake.api.RemoteTask;
 import dev.raylake.files.internal.model.ByteBuilder;
@@ -69,7 +71,7 @@ final class BadRowFile {
     } catch (IOException e) {
       throw StorageErrors.cannot("write the bad rows to " + file, e);
     } catch (UncheckedIOException e) {
-      throw StorageErrors.cannot("write the bad rows to " + file, e.getCause());
+      throw StorageErrors.cannot("write the bad rows to " + file, requireNonNull(e.getCause()));
     }
     return counts;
   }

@@ -85,23 +85,25 @@ final class CellParser {
   private void scanNumber(byte[] bytes, int from, int to) {
     if (!number.scan(bytes, from, to)) {
       throw misfit(bytes, from, to);
-    } else if (number.prefixed || number.separator != 0) {
+    } else if (number.prefixed || number.bareExponent || number.separator != 0) {
       applySpelling(bytes, from, to);
     }
   }
 
   private void applySpelling(byte[] bytes, int from, int to) {
     boolean isDecimal = number.separator == spelling.decimal();
-    if (number.form == NumberText.Form.WHOLE && !declared) {
+    boolean whole =
+        number.form == NumberText.Form.WHOLE || (!type.kind().isFloating() && type.scale() == 0);
+    if (whole && (number.prefixed || number.bareExponent) && !declared) {
       throw BadRow.of(
           text(bytes, from, to)
-              + " would lose its first character as "
+              + " looks like a code, which would change as "
               + type
               + ". If it is just a number, give the column that type yourself (columnType, --column-type).");
     } else if (number.form == NumberText.Form.EITHER && spelling.decimal() == 0) {
       throw BadRow.fatal(
           text(bytes, from, to)
-              + " could have a decimal or a thousands separator, and no other value tells which. Name the decimal separator (decimalSeparator, --decimal point or --decimal comma).");
+              + " could have a decimal or a thousands separator, and the other values do not settle it. Name the decimal separator (decimalSeparator, --decimal point or --decimal comma).");
     } else if (number.form == NumberText.Form.EITHER && !isDecimal) {
       number.ungroup();
     } else if (spelling.decimal() != 0
@@ -159,6 +161,10 @@ final class CellParser {
   private long scanDay(byte[] bytes, int from, int to) {
     if (!date.scan(bytes, from, to)) {
       throw misfit(bytes, from, to);
+    } else if (date.shortYear && !spelling.shortYears()) {
+      throw BadRow.of(
+          text(bytes, from, to)
+              + " has a year of two digits. To read it as 1969 to 2068, name the order (dateOrder, --date-order dmy or --date-order mdy).");
     } else if (date.order == DateText.Order.NONE) {
       return date.epochDay(false);
     }

@@ -8,51 +8,50 @@ import dev.raylake.storage.internal.Location;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.function.ToLongFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Finds a CSV file's delimiter and header in its first lines. */
 final class CsvSniffer {
-  /** On a tie the first wins: commas are the likeliest to be in cells by chance. */
+  /** On a full tie the first wins: commas are the likeliest to be in cells by chance. */
   private static final String DELIMITERS = "\t;|,";
 
   private static final int SAMPLE_ROWS = 100;
   private static final Pattern SEPARATOR_LINE = Pattern.compile("\"?sep=(\\p{ASCII})\"?");
-  private static final Pattern YEAR = Pattern.compile("\\s*(19|20)\\d\\d\\s*");
-  private static final Pattern PROSE = Pattern.compile("\\s*-?[\\d.,]+\\s*|[^,]+(, [^,]+)+");
-
-  /** A line that is not blank. One that cannot be parsed has no cells. */
-  private record Line(
-      int number, int next, long start, long end, String text, List<String> cells, BitSet quoted) {
-    long filled() {
-      return cells.stream().filter(cell -> !cell.isBlank()).count();
-    }
-
-    int usedWidth() {
-      return IntStream.range(0, cells.size()).filter(i -> !cells.get(i).isBlank()).max().orElse(-1)
-          + 1;
-    }
-
-    boolean fits(Line header) {
-      return cells.size() >= header.usedWidth() && usedWidth() <= header.cells.size();
-    }
-  }
+  private static final Pattern NUMERIC = Pattern.compile("\\s*-?[\\d.,]+\\s*");
 
   /** The sample as one delimiter splits it, from the header on. */
-  private record Reading(char delimiter, List<Line> lines, boolean skipsTitle) {
-    Line header() {
+  private record Reading(char delimiter, List<SampleLine> lines, boolean skipsTitle) {
+    SampleLine header() {
       return lines.get(0);
     }
 
     long fitting() {
       return lines.stream().filter(line -> line.fits(header())).count();
+    }
+
+    long sum(ToLongFunction<SampleLine> measure) {
+      return lines.stream().mapToLong(measure).sum();
+    }
+
+    /**
+     * Returns whether most rows have several cells, which are not the parts of a number or a
+     * sentence.
+     */
+    boolean splitsRows() {
+      long split =
+          lines.stream()
+              .filter(
+                  line ->
+                      line.cells().size() > 1 + line.spacedCells()
+                          && !NUMERIC.matcher(line.text()).matches())
+              .count();
+      return delimiter == ',' ? 2 * split >= lines.size() : split > 1 && split == lines.size() - 1;
     }
   }
 
@@ -99,7 +98,7 @@ final class CsvSniffer {
       window.skipLine();
     }
     CsvCells cells = new CsvCells(window, syntax(delimiter, true));
-    List<Line> lines = new ArrayList<>();
+    List<SampleLine> lines = new ArrayList<>();
     for (int number = firstLine; lines.size() < SAMPLE_ROWS && window.has(0); ) {
       List<String> texts = new ArrayList<>();
       BitSet quoted = new BitSet();
@@ -119,7 +118,16 @@ final class CsvSniffer {
       long start = window.position();
       String text = window.text(cells.rowLength());
       int next = number + cells.leave();
-      Line line = new Line(number, next, start, window.position(), text, texts, quoted);
+      SampleLine line =
+          new SampleLine(
+              number,
+              next,
+              start,
+              window.position(),
+              text,
+              texts,
+              texts.stream().map(SampleLine.Look::of).toList(),
+              quoted);
       if (texts.isEmpty()
           || line.filled() > 0
           || (number == firstLine && options.headerLine().orElse(0) > 0)) {
@@ -127,7 +135,7 @@ final class CsvSniffer {
       }
       number = next;
     }
-    int header = options.headerLine().isPresent() || lines.isEmpty() ? 0 : findHeader(lines);
+    int header = options.headerLine().isPresent() || lines.isEmpty() ? 0 : HeaderSearch.find(lines);
     return new Reading(delimiter, lines.subList(header, lines.size()), header > 0);
   }
 
@@ -135,172 +143,106 @@ final class CsvSniffer {
     return new CsvCells.Syntax(delimiter, options.quote().orElse(CsvCells.NO_QUOTE), spacedQuotes);
   }
 
-  /** Lines are skipped only if they look like titles and the next looks like a header. */
-  private static int findHeader(List<Line> lines) {
-    int width = usualWidth(lines);
-    for (int i = 0; i < lines.size(); i++) {
-      Line line = lines.get(i);
-      boolean sparse = line.usedWidth() <= Math.max(1, width / 2) && line.usedWidth() < width;
-      boolean fullWidth =
-          line.cells.size() >= width
-              || lines.stream()
-                  .skip(i + 1)
-                  .allMatch(row -> row.fits(line) && !line.cells.isEmpty());
-      if (fullWidth && !sparse && !(line.text.startsWith("# ") && line.cells.size() != width)) {
-        return i > 0 && isHeaderBelowTitles(lines, i, width) ? i : 0;
-      }
-    }
-    return 0;
-  }
-
-  /** Returns the commonest number of cells in the lower part, where the titles have ended. */
-  private static int usualWidth(List<Line> lines) {
-    Map<Integer, Long> counts =
-        lines.stream()
-            .skip(lines.size() / 2)
-            .collect(Collectors.groupingBy(line -> line.cells.size(), Collectors.counting()));
-    return Collections.max(
-        counts.keySet(),
-        Comparator.<Integer, Long>comparing(width -> counts.getOrDefault(width, 0L))
-            .thenComparing(width -> width));
-  }
-
-  private static boolean isHeaderBelowTitles(List<Line> lines, int index, int width) {
-    Line header = lines.get(index);
-    Line above = lines.get(index - 1);
-    if (header.cells.stream().anyMatch(CsvSniffer::isValue)) {
-      return false;
-    } else if (above.next < header.number || above.text.startsWith("#")) {
-      return true;
-    }
-    boolean typedBelow =
-        lines.stream()
-            .skip(index + 1)
-            .anyMatch(line -> line.cells.stream().anyMatch(CsvSniffer::isValue));
-    boolean sparseAbove =
-        lines.stream().limit(index).allMatch(line -> line.filled() <= Math.max(1, width / 2));
-    return typedBelow
-        || (sparseAbove && index + 1 < lines.size() && !PROSE.matcher(header.text).matches());
-  }
-
-  /** Returns whether a cell is a number or date. A year may well be a column's name. */
-  private static boolean isValue(String cell) {
-    byte[] bytes = cell.strip().getBytes(UTF_8);
-    return bytes.length > 0
-        && !YEAR.matcher(cell).matches()
-        && (new NumberText().scan(bytes, 0, bytes.length)
-            || new DateText().scan(bytes, 0, bytes.length));
-  }
-
   private static Reading best(List<Reading> readings) {
     Comparator<Reading> byFit = Comparator.comparingLong(Reading::fitting);
     return readings.stream()
-        .filter(reading -> reading.header().cells.size() > 1)
-        .max(byFit)
+        .filter(reading -> reading.header().cells().size() > 1)
+        .max(
+            byFit
+                .thenComparingLong(reading -> reading.sum(SampleLine::values))
+                .thenComparingLong(reading -> -reading.sum(SampleLine::spacedCells))
+                .thenComparingInt(reading -> reading.header().cells().size()))
+        // Below a single name, rows that split are refused as too wide.
+        .or(() -> readings.stream().filter(Reading::splitsRows).findFirst())
         .orElseGet(
             () ->
-                // With one column, a delimiter in the rows is refused unless it reads as part of a
-                // value.
                 readings.stream()
-                    .filter(
-                        reading ->
-                            reading.delimiter == ','
-                                ? usualWidth(reading.lines) > 1
-                                : reading.lines.size() > 2 && reading.fitting() == 1)
-                    .filter(
-                        reading ->
-                            !reading.lines.stream()
-                                .allMatch(
-                                    line ->
-                                        line.cells.size() == 1
-                                            || PROSE.matcher(line.text).matches()))
-                    .findFirst()
-                    .orElseGet(
-                        () ->
-                            readings.stream()
-                                .max(byFit.thenComparing(reading -> reading.delimiter == ','))
-                                .orElseThrow()));
+                    .max(byFit.thenComparing(reading -> reading.delimiter == ','))
+                    .orElseThrow());
+  }
+
+  private void requireUsable(Reading reading, boolean hasHeader) {
+    SampleLine first = reading.header();
+    String problem = null;
+    if (first.cells().isEmpty()) {
+      problem =
+          "A quote in the first row is misplaced or never closed. If the file has no quoting, say so (noQuote, --quote none).";
+    } else if (first.end() == sample.text().length && !sample.whole()) {
+      problem = "The first row is longer than the limit of 4 MiB.";
+    } else if (hasHeader
+        && new Bytes(Arrays.copyOfRange(sample.text(), (int) first.start(), (int) first.end()))
+            .text()
+            .isEmpty()) {
+      problem = BadRow.notUtf8().problem;
+    } else if (options.headerLine().isEmpty() && HeaderSearch.startsWithData(reading.lines)) {
+      problem =
+          "The first row looks like data, not like names. Say that there is no header (headerLine 0, --no-header), or on which line it is (--header-line "
+              + first.number()
+              + ").";
+    }
+    if (problem != null) {
+      throw BadRow.fatal(problem).refusal(file, first.number());
+    }
   }
 
   private Layout layout(Reading reading) {
-    Line first = reading.header();
+    SampleLine first = reading.header();
     boolean hasHeader = options.headerLine().orElse(1) > 0;
-    if (first.cells.isEmpty()) {
-      throw BadRow.fatal(
-              "A quote in the first row is misplaced or never closed. If the file has no quoting, say so (noQuote, --quote none).")
-          .refusal(file, first.number);
-    } else if (first.end == sample.text().length && !sample.whole()) {
-      throw BadRow.fatal("The first row is longer than the limit of 4 MiB.")
-          .refusal(file, first.number);
-    } else if (hasHeader
-        && new Bytes(Arrays.copyOfRange(sample.text(), (int) first.start, (int) first.end))
-            .text()
-            .isEmpty()) {
-      throw BadRow.fatal(BadRow.notUtf8().problem).refusal(file, first.number);
-    } else if (options.headerLine().isEmpty() && looksLikeData(reading)) {
-      throw BadRow.fatal(
-              "The first row looks like data, not like names. Say that there is no header (headerLine 0, --no-header), or that this is it (--header-line "
-                  + first.number
-                  + ").")
-          .refusal(file, first.number);
-    }
+    requireUsable(reading, hasHeader);
     List<String> header =
         !options.columnNames().isEmpty()
             ? options.columnNames()
             : hasHeader
-                ? first.cells
-                : IntStream.rangeClosed(1, first.cells.size())
+                ? first.cells()
+                : IntStream.rangeClosed(1, first.cells().size())
                     .mapToObj(i -> "column_" + i)
                     .toList();
     boolean padded =
-        first.cells.size() > 1
-            && reading.lines.stream().allMatch(line -> isPadded(line, reading.delimiter));
-    List<Line> rows = reading.lines.subList(hasHeader ? 1 : 0, reading.lines.size());
+        first.cells().size() > 1
+            && first.text().contains(reading.delimiter + " ")
+            && reading.lines.stream().allMatch(CsvSniffer::isPadded);
     boolean quotesAll =
         header.size() > 1
-            && !rows.isEmpty()
+            && reading.lines.size() > 1
             && reading.lines.stream()
-                .allMatch(line -> line.quoted.cardinality() == line.cells.size());
+                .allMatch(line -> line.quoted().cardinality() == line.cells().size());
     return new CsvRows.CsvLayout(
-        syntax(reading.delimiter, padded),
+        syntax(
+            reading.delimiter,
+            padded
+                || reading.lines.stream()
+                    .anyMatch(line -> needsSpacedQuotes(line, reading.delimiter))),
         List.copyOf(header),
-        hasHeader ? first.end : first.start,
-        (hasHeader ? first.next : first.number) - 1,
-        reading.skipsTitle ? first.number - 1 : 0,
+        hasHeader ? first.end() : first.start(),
+        (hasHeader ? first.next() : first.number()) - 1,
+        reading.skipsTitle ? first.number() - 1 : 0,
         padded && !options.allText(),
         quotesAll);
   }
 
-  /** Taking a row of data for the header would lose it. */
-  private static boolean looksLikeData(Reading reading) {
-    List<String> names = reading.header().cells;
-    boolean nameAboveValue =
-        reading.lines.stream()
-            .skip(1)
-            .anyMatch(
-                line ->
-                    IntStream.range(0, Math.min(names.size(), line.cells.size()))
-                        .anyMatch(
-                            i ->
-                                !names.get(i).isBlank()
-                                    && !isValue(names.get(i))
-                                    && !YEAR.matcher(names.get(i)).matches()
-                                    && isValue(line.cells.get(i))));
-    return !nameAboveValue && names.stream().anyMatch(CsvSniffer::isValue);
+  /** Returns whether a line makes sense only if spaces may stand outside quotes. */
+  private boolean needsSpacedQuotes(SampleLine line, char delimiter) {
+    if (line.quoted().isEmpty()) {
+      return false;
+    }
+    CsvCells strict =
+        new CsvCells(TextWindow.of(line.text().getBytes(UTF_8)), syntax(delimiter, false));
+    try {
+      strict.read();
+      return strict.count() != line.cells().size();
+    } catch (BadRow misplacedQuote) {
+      return true;
+    }
   }
 
-  /** Returns whether a space follows each delimiter. */
-  private static boolean isPadded(Line line, char delimiter) {
-    return IntStream.range(1, line.cells.size())
+  /** Returns whether a space follows each delimiter, but for those before a quote. */
+  private static boolean isPadded(SampleLine line) {
+    List<String> cells = line.cells();
+    return IntStream.range(1, cells.size())
         .allMatch(
             i ->
-                line.quoted.get(i)
-                    ? Pattern.compile(Pattern.quote(delimiter + " "))
-                            .matcher(line.text)
-                            .results()
-                            .count()
-                        >= line.cells.size() - 1
-                    : line.cells.get(i).startsWith(" ")
-                        || (i == line.cells.size() - 1 && line.cells.get(i).isEmpty()));
+                line.quoted().get(i)
+                    || cells.get(i).startsWith(" ")
+                    || (i == cells.size() - 1 && cells.get(i).isEmpty()));
   }
 }

@@ -1,5 +1,7 @@
 package dev.raylake.internal.text;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.raylake.TextOptions;
 import dev.raylake.storage.internal.Storage;
 import java.io.Serializable;
@@ -37,7 +39,7 @@ record Finding(
     } catch (BadRow tooLong) {
       return new Finding(part, -1, 0, 0, 0, 0, 0, tooLong, 0, profile);
     } catch (UncheckedIOException e) {
-      throw part.file().failure(e.getCause());
+      throw part.file().failure(requireNonNull(e.getCause()));
     }
   }
 

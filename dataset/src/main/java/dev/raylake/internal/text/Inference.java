@@ -73,10 +73,16 @@ final class Inference {
   private static Column column(Profile field, @Nullable DataType wanted) {
     DataType type = type(field, wanted);
     Column column = Column.of(field.name, type);
-    // Text that was kept as text must not be turned into a number by a later cast.
-    return wanted != null || type.kind() == Kind.STRING || type.kind().isNested()
-        ? column
-        : column.withTrait(Column.Trait.INFERRED);
+    // A later cast may go by way of text only where that gives the text back as it was written.
+    boolean plain =
+        type.kind() == Kind.NULL
+            || (type.kind() == Kind.INT64
+                && !field.has(
+                    Profile.EITHER_POINT
+                        | Profile.EITHER_COMMA
+                        | Profile.GROUPING_POINT
+                        | Profile.GROUPING_COMMA));
+    return wanted == null && plain ? column.withTrait(Column.Trait.INFERRED) : column;
   }
 
   private static DataType type(Profile field, @Nullable DataType wanted) {

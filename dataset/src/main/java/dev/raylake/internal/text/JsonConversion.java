@@ -30,7 +30,8 @@ final class JsonConversion {
     this.path = path;
     this.options = options;
     this.strings = field.parser();
-    this.numbers = new CellParser(type, new Spelling('.', DateText.Order.EITHER), field.declared());
+    this.numbers =
+        new CellParser(type, new Spelling('.', DateText.Order.EITHER, false), field.declared());
     this.children =
         inner.stream()
             .map(

@@ -146,7 +146,9 @@ final class JsonRows implements RowReader {
             .inColumn(name);
       }
     }
-    return ColumnNames.of(keys);
+    // A key has no position to be named after.
+    return ColumnNames.of(
+        keys.stream().map(key -> ColumnNames.strip(key).isEmpty() ? "column" : key).toList());
   }
 
   private boolean nextOfLines(long end) throws IOException {

@@ -1,6 +1,7 @@
 package dev.raylake.internal.text;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.NumberInput;
 import com.fasterxml.jackson.core.io.NumberOutput;
@@ -8,6 +9,7 @@ import dev.raylake.files.internal.model.DataType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.MathContext;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +22,13 @@ final class NumberText {
   private static final int DOUBLE_DIGITS = 15;
 
   private static final int MAX_LENGTH = 400;
+  private static final String GAP = "[ '\u2019\u00a0\u202f]";
+
+  /** With plain spaces and no fraction, the digits are as likely a phone number. */
+  private static final Pattern TYPESET =
+      Pattern.compile(
+          "\u2212\\d[\\d.,]*|(?![\\d -]*$)[-\u2212]?[1-9]\\d{0,2}(" + GAP + "\\d{3})+([.,]\\d+)?");
+
   private static final double[] POWERS =
       IntStream.rangeClosed(0, DOUBLE_DIGITS).mapToDouble(n -> Math.pow(10, n)).toArray();
 
@@ -54,6 +63,25 @@ final class NumberText {
   private int digitsTo;
 
   boolean scan(byte[] bytes, int from, int to) {
+    return scanAscii(bytes, from, to)
+        || (bytes[to - 1] >= '0' && bytes[to - 1] <= '9' && scanTypeset(bytes, from, to));
+  }
+
+  /** Takes a true minus sign, and spaces or apostrophes between thousands. */
+  private boolean scanTypeset(byte[] bytes, int from, int to) {
+    boolean likely = false;
+    for (int at = from; at < Math.min(to, from + 5); at++) {
+      likely |= bytes[at] < 0 || bytes[at] == ' ' || bytes[at] == '\'';
+    }
+    if (!likely || bytes[from] > '9' || to - from > MAX_LENGTH) {
+      return false;
+    }
+    String typed = new String(bytes, from, to - from, UTF_8);
+    byte[] plain = typed.replace('\u2212', '-').replaceAll(GAP, "").getBytes(UTF_8);
+    return TYPESET.matcher(typed).matches() && scanAscii(plain, 0, plain.length);
+  }
+
+  private boolean scanAscii(byte[] bytes, int from, int to) {
     negative = bytes[from] == '-';
     int first = negative || bytes[from] == '+' ? from + 1 : from;
     long value = 0;

@@ -1,5 +1,7 @@
 package dev.raylake.internal.text;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.raylake.TextOptions;
 import dev.raylake.storage.internal.Storage;
 import java.io.IOException;
@@ -30,7 +32,7 @@ record Part(TextFile file, Layout layout, long from, long to, boolean exact)
       try {
         return rows.next(to);
       } catch (UncheckedIOException e) {
-        throw file.failure(e.getCause());
+        throw file.failure(requireNonNull(e.getCause()));
       }
     }
 

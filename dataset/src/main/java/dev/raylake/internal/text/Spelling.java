@@ -8,7 +8,7 @@ import dev.raylake.TextOptions;
  * @param decimal a point, a comma, or 0 if nothing tells
  * @param order {@code EITHER} if nothing tells
  */
-record Spelling(char decimal, DateText.Order order) {
+record Spelling(char decimal, DateText.Order order, boolean shortYears) {
   private static final int DECIMALS = Profile.DECIMAL_POINT | Profile.DECIMAL_COMMA;
   private static final int ORDERS = Profile.DAY_FIRST | Profile.MONTH_FIRST;
 
@@ -17,30 +17,36 @@ record Spelling(char decimal, DateText.Order order) {
 
   /**
    * Where a column's own values leave its spelling open, the rest of the file may settle it, and
-   * then the same column in other files.
+   * for dates the same column in other files.
    *
    * @param inFile the marks of all of the file's columns
    */
   record Evidence(TextOptions options, char delimiter, int inFile) {
     Spelling settle(Profile own, Profile inAllFiles) {
       return new Spelling(
-          options.decimalSeparator().orElseGet(() -> decimal(own, inAllFiles)),
-          order(own, inAllFiles));
+          options.decimalSeparator().orElseGet(() -> decimal(own)),
+          order(own, inAllFiles),
+          options.dateOrder().isPresent());
     }
 
-    private char decimal(Profile own, Profile inAllFiles) {
+    /**
+     * A wrong guess is wrong a thousandfold, so other columns count only if the delimiter agrees.
+     */
+    private char decimal(Profile own) {
       if (own.has(DECIMALS)) {
         return separator(own.marks);
       }
-      char elsewhere = separator((inFile & DECIMALS) != 0 ? inFile : inAllFiles.marks);
-      // Only where semicolons are the custom is 1.234 likely to be a thousand.
-      if (delimiter == ';' || !own.has(Profile.EITHER_POINT)) {
+      char elsewhere = separator(inFile);
+      if (own.has(Profile.EITHER_COMMA)) {
+        return elsewhere == (delimiter == ';' ? '.' : delimiter == ',' ? ',' : 0) ? 0 : elsewhere;
+      } else if (delimiter == ';' || !own.has(Profile.EITHER_POINT)) {
         return elsewhere;
       }
-      return !own.has(Profile.EITHER_COMMA | Profile.GROUPING_POINT)
-              && (delimiter == ',' || (inFile & Profile.DECIMAL_COMMA) == 0)
-          ? '.'
-          : elsewhere == '.' ? '.' : 0;
+      boolean european =
+          own.has(Profile.GROUPING_POINT)
+              || (delimiter != ','
+                  && (inFile & (Profile.DECIMAL_COMMA | Profile.DOTTED_DATE)) != 0);
+      return european && elsewhere != '.' ? 0 : '.';
     }
 
     private static char separator(int marks) {
@@ -87,7 +93,7 @@ record Spelling(char decimal, DateText.Order order) {
             | (order == DateText.Order.DAY_FIRST
                 ? Profile.MONTH_FIRST
                 : order == DateText.Order.MONTH_FIRST ? Profile.DAY_FIRST : ORDERS)
-            | (options.dateOrder().isEmpty() ? Profile.SHORT_YEAR : 0)
+            | (shortYears ? 0 : Profile.SHORT_YEAR)
             | (own.wholeDigits >= ADDRESS_DIGITS
                     && !own.has(DECIMALS)
                     && options.decimalSeparator().isEmpty()

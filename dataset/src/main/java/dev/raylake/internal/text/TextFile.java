@@ -36,7 +36,7 @@ import org.apache.commons.io.input.ReaderInputStream;
  *
  * @param mayBeLatin whether UTF-8 is only assumed, so that later bytes can prove it wrong
  */
-record TextFile(Location location, long size, Codec codec, String encoding, boolean mayBeLatin)
+record TextFile(FileInfo info, Codec codec, String encoding, boolean mayBeLatin)
     implements Serializable {
   static final String WINDOWS_1252 = "windows-1252";
 
@@ -56,23 +56,31 @@ record TextFile(Location location, long size, Codec codec, String encoding, bool
 
   /** Looks at the first bytes, since names often say nothing or lie. */
   static TextFile inspect(Storage storage, FileInfo info, Optional<Charset> encoding) {
-    String magic =
-        new TextFile(info.location(), info.size(), Codec.NONE, UTF_8.name(), false).head(storage);
+    String magic = new TextFile(info, Codec.NONE, UTF_8.name(), false).head(storage);
     boolean skippableFrame = magic.matches("(?s)[P-_]\\*M\u0018.*");
     Codec codec =
         magic.startsWith("\u001f\u008b")
             ? Codec.GZIP
             : magic.startsWith("(\u00b5/\u00fd") || skippableFrame ? Codec.ZSTD : Codec.NONE;
-    TextFile file = new TextFile(info.location(), info.size(), codec, UTF_8.name(), false);
+    TextFile file = new TextFile(info, codec, UTF_8.name(), false);
     String head = codec == Codec.NONE ? magic : file.head(storage);
     file.refuseOtherFormats(head);
     Optional<String> known = encoding.map(Charset::name).or(() -> announcedEncoding(head));
     if (known.isEmpty() && head.indexOf(0) >= 0) {
       throw new InvalidInputException(
-          "Cannot read " + info.location() + ": it is not a text file.");
+          "Cannot read "
+              + info.location()
+              + ": it is not a text file. If it is, name its encoding (encoding, --encoding).");
     }
-    return new TextFile(
-        info.location(), info.size(), codec, known.orElse(UTF_8.name()), known.isEmpty());
+    return new TextFile(info, codec, known.orElse(UTF_8.name()), known.isEmpty());
+  }
+
+  Location location() {
+    return info.location();
+  }
+
+  long size() {
+    return info.size();
   }
 
   /** Returns the first bytes after decompression, as Latin-1. */
@@ -101,7 +109,7 @@ record TextFile(Location location, long size, Codec codec, String encoding, bool
             (magic, what) -> {
               if (head.startsWith(magic)) {
                 throw new InvalidInputException(
-                    "Cannot read " + location + ": it is " + what + ".");
+                    "Cannot read " + location() + ": it is " + what + ".");
               }
             });
   }
@@ -122,7 +130,7 @@ record TextFile(Location location, long size, Codec codec, String encoding, bool
   }
 
   TextFile asWindows1252() {
-    return new TextFile(location, size, codec, WINDOWS_1252, false);
+    return new TextFile(info, codec, WINDOWS_1252, false);
   }
 
   /** Returns whether positions in the text are positions in the file. */
@@ -131,13 +139,15 @@ record TextFile(Location location, long size, Codec codec, String encoding, bool
   }
 
   private int readSize() {
-    return (int) Math.min(location.isLocal() ? 1 << 19 : 8 << 20, size + MIN_SAMPLE);
+    return (int) Math.min(location().isLocal() ? 1 << 19 : 8 << 20, size() + MIN_SAMPLE);
   }
 
   private InputStream decompressed(Storage storage, long position) throws IOException {
-    InputFile file = storage.open(location);
+    InputFile file = storage.open(location());
     try {
-      if (file.size() != size) {
+      // A store's listing and its other answers may give times with different precision.
+      if (file.size() != size()
+          || (location().isLocal() && !storage.stat(location()).equals(Optional.of(info)))) {
         throw changed();
       }
       RangeStream raw = new RangeStream(file);
@@ -160,7 +170,7 @@ record TextFile(Location location, long size, Codec codec, String encoding, bool
 
   InvalidInputException changed() {
     return new InvalidInputException(
-        location + " has changed since the dataset was made. Read it again.");
+        location() + " has changed since the dataset was made. Read it again.");
   }
 
   private InputStream text(Storage storage, long position) throws IOException {
@@ -213,17 +223,17 @@ record TextFile(Location location, long size, Codec codec, String encoding, bool
     if (e instanceof CharacterCodingException) {
       return new InvalidInputException(
           "Cannot read "
-              + location
+              + location()
               + ": it is not valid "
               + encoding
               + ". Name its encoding (encoding, --encoding).",
           e);
     }
     return codec == Codec.NONE || StorageErrors.isOfStorage(e)
-        ? StorageErrors.cannot("read " + location, e)
+        ? StorageErrors.cannot("read " + location(), e)
         : new InvalidInputException(
             "Cannot read "
-                + location
+                + location()
                 + ": its "
                 + codec.name().toLowerCase(Locale.ROOT)
                 + " data is cut short or damaged ("

@@ -40,6 +40,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.arrow.vector.types.pojo.Schema;
+import org.slf4j.LoggerFactory;
 
 /** CSV or JSON files as a source. They are read once when it is made, to find their types. */
 public final class TextSource implements PlannedSource {
@@ -121,7 +122,60 @@ public final class TextSource implements PlannedSource {
         .columnTypes()
         .keySet()
         .forEach(name -> Column.require(source.columns, name, "The column"));
+    source.warnOfDatesLeftAsText();
+    for (Survey.Surveyed file : files) {
+      source.requireSharedName(
+          file,
+          files.get(0).profile().fields().stream().map(field -> field.name).toList(),
+          files.get(0).found().file().location());
+    }
     return source;
+  }
+
+  private void warnOfDatesLeftAsText() {
+    columns.stream()
+        .filter(
+            column ->
+                column.kind() == Kind.STRING
+                    && !surveyed.options.allText()
+                    && Inference.declaredType(surveyed.options, column.name()).isEmpty())
+        .map(column -> surveyed.profile.find(column.name()))
+        .filter(
+            field ->
+                field.has(Profile.DAY_FIRST | Profile.MONTH_FIRST | Profile.SHORT_YEAR)
+                    && !field.has(Profile.TEXT))
+        .limit(3)
+        .forEach(
+            field ->
+                LoggerFactory.getLogger(TextSource.class)
+                    .warn(
+                        "Column {} looks like dates, but their order or century is not certain, so a new column for it is text (dateOrder, --date-order dmy or --date-order mdy).",
+                        BadRow.quoted(field.name.replaceAll("\\p{Cc}", " "))));
+  }
+
+  /** Refuses files whose guessed header has none of a table's names. */
+  public void requireSharedName(List<Column> table) {
+    surveyed.files.forEach(file -> requireSharedName(file, Column.names(table), "the table"));
+  }
+
+  /** Such a header is most likely a title, or the first row of a file that has none. */
+  private void requireSharedName(Survey.Surveyed file, List<String> names, Object owner) {
+    if (surveyed.format == Format.CSV
+        && surveyed.options.headerLine().isEmpty()
+        && !names.isEmpty()
+        && names.stream().noneMatch(name -> file.profile().find(name).marks != 0)) {
+      throw new InvalidInputException(
+          "The header of "
+              + file.found().file().location()
+              + " has no name in common with "
+              + owner
+              + ". If the file has none, name its columns (columnNames, --column-names); else give its line (headerLine, --header-line).");
+    }
+  }
+
+  @Override
+  public Stream<Location> badRowFiles() {
+    return surveyed.options.badRows().map(Location::parse).stream();
   }
 
   public static boolean startsLikeJson(Storage storage, FileInfo file) {

@@ -30,7 +30,7 @@ class ScannerTest {
   private final Random random = new Random(8);
 
   private static Object parse(DataType type, char decimal, DateText.Order order, String text) {
-    return new CellParser(type, new Spelling(decimal, order), false).toScalar(text);
+    return new CellParser(type, new Spelling(decimal, order, false), false).toScalar(text);
   }
 
   @Test

@@ -126,15 +126,27 @@ public final class JobsClient {
     return post(route(job) + "/stop", Map.of()).path("stopped").asBoolean();
   }
 
-  /** Passes on the job's output as it comes, and returns its last status. */
+  /**
+   * Passes on the job's output as it comes, and returns its last status. An interrupt stops the
+   * job, whose last words may say whether it committed.
+   */
   public Status follow(String job, Consumer<String> output) {
-    for (int shown = 0; ; Backoff.pause(Duration.ofSeconds(1), 1, Duration.ofSeconds(1))) {
-      Status status = status(job);
-      String logs = logs(job);
-      output.accept(logs.substring(Math.min(shown, logs.length())));
-      shown = logs.length();
-      if (status.hasEnded()) {
-        return status;
+    int shown = 0;
+    while (true) {
+      try {
+        Status status = status(job);
+        String logs = logs(job);
+        output.accept(logs.substring(Math.min(shown, logs.length())));
+        shown = logs.length();
+        if (status.hasEnded()) {
+          return status;
+        }
+        Backoff.pause(Duration.ofSeconds(1), 1, Duration.ofSeconds(1));
+      } catch (RaylakeException e) {
+        if (!Thread.interrupted()) {
+          throw e;
+        }
+        stop(job);
       }
     }
   }

@@ -117,11 +117,13 @@ public final class ArrowImport {
                           ? -1
                           : Math.toIntExact(((BaseIntVector) vector).getValueAsLong(row)))
               .toArray();
-      return read(
-          dictionaries.lookup(vector.getField().getDictionary().getId()).getVector(),
-          type,
-          entries,
-          path);
+      ValueVector dictionary =
+          dictionaries.lookup(vector.getField().getDictionary().getId()).getVector();
+      if (Arrays.stream(entries).anyMatch(entry -> entry >= dictionary.getValueCount())) {
+        throw new InvalidInputException(
+            "Column '" + path + "' has an index beyond the end of its dictionary.");
+      }
+      return read(dictionary, type, entries, path);
     } else if (vector instanceof ExtensionTypeVector<?> extension) {
       return read(extension.getUnderlyingVector(), type, rows, path);
     } else if (vector instanceof RunEndEncodedVector runs) {

@@ -39,6 +39,10 @@ public final class SourceFiles {
   private static final Pattern TABLE_METADATA =
       Pattern.compile("(|.*/)(_delta_log/.*|metadata/[^/]*\\.metadata\\.json)", Pattern.DOTALL);
 
+  /** The last three are what Excel and Windows leave in a folder. */
+  private static final Pattern HIDDEN =
+      Pattern.compile("(?i)[._]|~\\$|thumbs\\.db$|desktop\\.ini$");
+
   private SourceFiles() {}
 
   /** Returns at least one file. A path that exists is never taken as a glob. */
@@ -175,7 +179,7 @@ public final class SourceFiles {
     return IntStream.range(0, names.length)
         .anyMatch(
             i ->
-                (names[i].startsWith(".") || names[i].startsWith("_"))
+                HIDDEN.matcher(names[i]).lookingAt()
                     && (i == names.length - 1 || !names[i].contains("=")));
   }
 }
