@@ -1,5 +1,10 @@
 package dev.raylake.storage.internal;
 
+import java.util.concurrent.Executors;
+import java.util.concurrent.CompletableFuture;
+import java.io.UncheckedIOException;
+import java.util.concurrent.CompletionException;
+import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 
 import java.io.BufferedOutputStream;
@@ -26,12 +31,22 @@ final class LocalPendingFile extends PendingFile {
   static final int IO_SIZE = 256 * 1024;
 
   private static final int FOLDER_ATTEMPTS = 10;
+  private static final int SYNC_BYTES = 8 << 20;
+  private static final java.util.concurrent.Executor SYNCERS =
+      Executors.newCachedThreadPool(
+          work -> {
+            Thread thread = new Thread(work, "raylake-sync");
+            thread.setDaemon(true);
+            return thread;
+          });
 
   private final Path target;
   private final Path temporary;
   private final boolean replace;
   private final FileChannel channel;
   private final OutputStream out;
+  private long unsynced;
+  private CompletableFuture<@Nullable Void> syncing = CompletableFuture.completedFuture(null);
 
   LocalPendingFile(Path target, boolean replace) throws IOException {
     this.target = target;
@@ -81,7 +96,30 @@ final class LocalPendingFile extends PendingFile {
   @Override
   public void write(byte[] bytes, int offset, int length) throws IOException {
     for (int done = 0; done < length; done += IO_SIZE) {
-      out.write(bytes, offset + done, Math.min(IO_SIZE, length - done));
+      out.write(bytes, offset + done, Math.min(IO_SIZE, length - done)); }
+    unsynced += length;
+    if (unsynced >= SYNC_BYTES && syncing.isDone()) {
+      awaitSync();
+      unsynced = 0;
+      // The disk then works while more is encoded, and publishing has little left to wait for.
+      syncing = CompletableFuture.runAsync(this::force, SYNCERS);
+    }
+  }
+
+  private void force() {
+    try {
+      channel.force(/* metaData= */ false);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Linux reports a failed write-back only once, so an early sync's failure must not be dropped. */
+  private void awaitSync() throws IOException {
+    try {
+      syncing.join();
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof UncheckedIOException failure ? requireNonNull(failure.getCause()) : new IOException(e);
     }
   }
 
@@ -89,6 +127,7 @@ final class LocalPendingFile extends PendingFile {
   public void publish() throws IOException {
     out.flush();
     channel.force(/* metaData= */ false);
+    awaitSync();
     channel.close();
     if (replace) {
       Files.move(temporary, target, StandardCopyOption.ATOMIC_MOVE);
