@@ -85,6 +85,8 @@ class ChaosTest extends OnEmbeddedRay {
     private Driver() {}
 
     public static void main(String[] arguments) {
+      // Workers live for seconds, in which the optimizing compiler would take most of the CPU.
+      System.setProperty("ray.job.jvm-options.0", "-XX:TieredStopAtLevel=1");
       Path folder = Path.of(arguments[2]);
       String signals = folder.getParent().toString();
       long row = Long.parseLong(arguments[3]);

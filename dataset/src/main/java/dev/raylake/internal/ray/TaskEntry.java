@@ -23,6 +23,9 @@ public final class TaskEntry {
   /** The attempts that run in this JVM. */
   private static final Map<UUID, Thread> RUNNING = new ConcurrentHashMap<>();
 
+  /** The threads of this JVM that wait for attempts, until those have ended. */
+  static final Map<UUID, Thread> WAITING = new ConcurrentHashMap<>();
+
   /** Interrupts an attempt of embedded Ray. Ray gives Java no way to cancel one on a cluster. */
   static void cancel(UUID attempt) {
     RUNNING.computeIfPresent(
@@ -51,6 +54,7 @@ public final class TaskEntry {
             return result;
           } finally {
             RUNNING.remove(call.id);
+            java.util.concurrent.locks.LockSupport.unpark(WAITING.remove(call.id));
             boolean unused = Thread.interrupted();
           }
         });

@@ -156,9 +156,12 @@ public final class TaskRunner implements AutoCloseable {
           int index = waiting.remove();
           Attempt attempt =
               new Attempt(index, UUID.randomUUID(), Instant.now().plus(settings.timeout()));
+          if (session.isEmbedded()) {
+            TaskEntry.WAITING.put(attempt.id, Thread.currentThread());
+          }
           running.put(submit(tasks.apply(index), attempt), attempt);
         }
-        for (ObjectRef<byte[]> done : await(running.keySet())) {
+        for (ObjectRef<byte[]> done : await(running)) {
           Attempt attempt = requireNonNull(running.remove(done));
           R result;
           try {
@@ -208,13 +211,17 @@ public final class TaskRunner implements AutoCloseable {
   /**
    * Embedded Ray swallows an interrupt that comes while it waits, so this does the waiting there.
    */
-  private List<ObjectRef<byte[]>> await(Set<ObjectRef<byte[]>> running) {
+  private List<ObjectRef<byte[]>> await(Map<ObjectRef<byte[]>, Attempt> running) {
     boolean embedded = session.isEmbedded();
     List<ObjectRef<byte[]>> done =
-        Ray.wait(List.copyOf(running), 1, embedded ? 0 : POLL_MILLIS).getReady();
+        Ray.wait(List.copyOf(running.keySet()), 1, embedded ? 0 : POLL_MILLIS).getReady();
     if (done.isEmpty() && embedded) {
-      LockSupport.parkNanos(2_000_000);
+      // A task wakes this as it ends, a moment before Ray has its result.
+      boolean allRun =
+          running.values().stream().allMatch(attempt -> TaskEntry.WAITING.containsKey(attempt.id));
+      LockSupport.parkNanos(allRun ? 50_000_000 : 200_000);
     }
+    done.forEach(reference -> TaskEntry.WAITING.remove(requireNonNull(running.get(reference)).id));
     return done;
   }
 
@@ -275,7 +282,7 @@ public final class TaskRunner implements AutoCloseable {
     // A task that waits for a resource that no node has would never end, and has written nothing.
     for (; !running.isEmpty() && slots() > 0; interrupted |= Thread.interrupted()) {
       running.values().forEach(attempt -> TaskEntry.cancel(attempt.id));
-      await(running.keySet()).forEach(running::remove);
+      await(running).forEach(running::remove);
       removeOverdue(running);
     }
     if (interrupted) {

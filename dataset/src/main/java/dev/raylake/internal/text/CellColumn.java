@@ -1,13 +1,13 @@
 package dev.raylake.internal.text;
 
-import dev.raylake.files.internal.model.ByteBuilder;
 import dev.raylake.files.internal.model.BytesValues;
 import dev.raylake.files.internal.model.DataType;
+import dev.raylake.files.internal.model.LittleEndian;
 import dev.raylake.files.internal.model.LongValues;
 import dev.raylake.files.internal.model.Values;
 import java.util.Arrays;
 
-/** Collects one column of a batch from CSV cells. Setting a row again replaces it. */
+/** Collects one column of a batch from CSV cells. Not thread-safe. */
 final class CellColumn {
   private final DataType type;
   private final CellParser parser;
@@ -16,7 +16,7 @@ final class CellColumn {
   private final boolean[] nulls;
   private final long[] longs;
   private final int[] offsets;
-  private final ByteBuilder data = new ByteBuilder();
+  private byte[] data = new byte[64];
   private boolean anyNull;
 
   CellColumn(DataType type, CellParser parser, int capacity) {
@@ -39,8 +39,25 @@ final class CellColumn {
     }
   }
 
-  void set(int row, byte[] bytes, int start, int end, boolean padded) {
+  /** Lets a row be set again. */
+  void unset(int row) {
     nulls[row] = false;
+  }
+
+  /** Returns false, having set nothing, unless the cell is text or a plain value. */
+  boolean setQuickly(int row, byte[] bytes, int from, int to) {
+    if (!isBytes) {
+      long value = parser.toLongQuickly(bytes, from, to);
+      longs[row] = value;
+      return value != PlainValues.DECLINED;
+    } else if (keepsText && from < to) {
+      append(row, bytes, from, to);
+      return true;
+    }
+    return false;
+  }
+
+  void set(int row, byte[] bytes, int start, int end, boolean padded) {
     if (keepsText && !padded) {
       append(row, bytes, start, end);
       return;
@@ -60,13 +77,25 @@ final class CellColumn {
   }
 
   private void append(int row, byte[] bytes, int from, int to) {
-    data.truncate(offsets[row]);
-    data.write(bytes, from, to - from);
-    offsets[row + 1] = data.size();
+    int at = offsets[row];
+    int length = to - from;
+    if (data.length - at < length + Long.BYTES) {
+      data = Arrays.copyOf(data, Math.max(2 * data.length, at + length + Long.BYTES));
+    }
+    if (length <= Long.BYTES && from + Long.BYTES <= bytes.length) {
+      // A whole word is quicker than a short copy.
+      LittleEndian.putLong(data, at, LittleEndian.getLong(bytes, from));
+    } else {
+      System.arraycopy(bytes, from, data, at, length);
+    }
+    offsets[row + 1] = at + length;
   }
 
   Values take(int rows) {
     boolean[] ownNulls = anyNull ? Arrays.copyOf(nulls, rows) : null;
+    if (anyNull) {
+      Arrays.fill(nulls, false);
+    }
     anyNull = false;
     if (type.kind().isNested()) {
       // A cell with anything in it has been refused.
@@ -74,7 +103,7 @@ final class CellColumn {
     }
     return isBytes
         ? new BytesValues(
-            Arrays.copyOf(data.array(), offsets[rows]), Arrays.copyOf(offsets, rows + 1), ownNulls)
+            Arrays.copyOf(data, offsets[rows]), Arrays.copyOf(offsets, rows + 1), ownNulls)
         : new LongValues(Arrays.copyOf(longs, rows), ownNulls);
   }
 }

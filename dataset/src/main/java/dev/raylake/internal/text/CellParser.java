@@ -25,6 +25,13 @@ final class CellParser {
   private final DataType type;
   private final Spelling spelling;
   private final boolean declared;
+  private final Kind kind;
+
+  /**
+   * The longest fraction that a short number can have and surely fit, or -1 if none surely does.
+   */
+  private final int quickScale;
+
   private final NumberText number = new NumberText();
   private final DateText date = new DateText();
 
@@ -33,6 +40,18 @@ final class CellParser {
     this.type = type;
     this.spelling = spelling;
     this.declared = declared;
+    this.kind = type.kind();
+    boolean holdsEightDigits =
+        kind == Kind.INT32
+            || kind == Kind.INT64
+            || kind == Kind.DOUBLE
+            || (kind == Kind.DECIMAL
+                && !type.isWideDecimal()
+                && type.precision() - type.scale() >= 8);
+    this.quickScale =
+        !holdsEightDigits
+            ? -1
+            : spelling.decimal() == ',' ? 0 : kind == Kind.DOUBLE ? 7 : type.scale();
   }
 
   /** Returns whether the type takes a cell as it is, spaces and all. */
@@ -62,6 +81,23 @@ final class CellParser {
     }
     scanNumber(bytes, from, to);
     return ((BigInteger) exact(bytes, from, to)).toByteArray();
+  }
+
+  /**
+   * Returns what {@link #toLong} would if that is quick to find, else {@link PlainValues#DECLINED}.
+   */
+  long toLongQuickly(byte[] bytes, int from, int to) {
+    if (kind == Kind.DATE) {
+      return PlainValues.day(bytes, from, to);
+    }
+    long plain = PlainValues.number(bytes, from, to);
+    int scale = PlainValues.scale(plain);
+    if (plain == PlainValues.DECLINED || scale > quickScale) {
+      return PlainValues.DECLINED;
+    } else if (kind == Kind.DOUBLE) {
+      return Double.doubleToRawLongBits(PlainValues.digits(plain) / (double) POWERS[scale]);
+    }
+    return PlainValues.digits(plain) * POWERS[type.scale() - scale];
   }
 
   /** Parses a value of {@link LongValues}, which is not empty and has no spaces around it. */

@@ -69,6 +69,7 @@ final class CsvRows implements RowReader {
   private final CsvCells cells;
   private final List<String> names;
   private final byte[][] nullTexts;
+  private final boolean hasOtherNulls;
   private final CharsetDecoder utf8 = UTF_8.newDecoder();
 
   /** The columns up to the last that has a name. */
@@ -85,6 +86,7 @@ final class CsvRows implements RowReader {
     this.names = ColumnNames.of(layout.header);
     this.nullTexts =
         options.nullValues().stream().map(text -> text.getBytes(UTF_8)).toArray(byte[][]::new);
+    this.hasOtherNulls = layout.padded || nullTexts.length > 0;
     this.required = IntStream.range(0, names.size()).filter(this::isNamed).max().orElse(0) + 1;
   }
 
@@ -106,7 +108,7 @@ final class CsvRows implements RowReader {
         throw bad.cause == BadRow.Cause.FATAL ? bad : bad.inColumn(nameOf(cells.count()));
       }
     } while (isBlank() && !options.keepBlankRows());
-    if (!cells.isSurelyAscii()) {
+    if (!cells.isAscii()) {
       checkEncoding();
     }
     if (cells.count() != names.size()) {
@@ -131,14 +133,15 @@ final class CsvRows implements RowReader {
 
   private void checkEncoding() {
     for (int cell = 0; cell < cells.count(); cell++) {
-      byte[] bytes = cells.bytes(cell);
+      byte[] bytes = cells.bytes();
       int signs = 0;
-      for (int at = cells.start(cell), end = at + cells.size(cell); at < end; at++) {
+      for (int at = cells.start(cell); at < cells.end(cell); at++) {
         signs |= bytes[at];
       }
       if (signs < 0) {
         try {
-          utf8.decode(ByteBuffer.wrap(bytes, cells.start(cell), cells.size(cell)));
+          utf8.decode(
+              ByteBuffer.wrap(bytes, cells.start(cell), cells.end(cell) - cells.start(cell)));
           multibyte = true;
         } catch (CharacterCodingException e) {
           throw BadRow.notUtf8().inColumn(nameOf(cell));
@@ -190,15 +193,15 @@ final class CsvRows implements RowReader {
   private boolean isNull(int cell) {
     if (cell >= cells.count()) {
       return true;
-    } else if (cells.size(cell) == 0 && !options.allText()) {
+    } else if (cells.start(cell) == cells.end(cell) && !options.allText()) {
       return !cells.isQuoted(cell) || layout.quotesAll;
     }
-    return (layout.padded || nullTexts.length > 0) && spellsNull(cell);
+    return hasOtherNulls && spellsNull(cell);
   }
 
   private boolean spellsNull(int cell) {
-    byte[] bytes = cells.bytes(cell);
-    int end = cells.start(cell) + cells.size(cell);
+    byte[] bytes = cells.bytes();
+    int end = cells.end(cell);
     int from = Spaces.skip(bytes, cells.start(cell), end);
     int to = Spaces.skipBack(bytes, from, end);
     for (byte[] text : nullTexts) {
@@ -217,10 +220,15 @@ final class CsvRows implements RowReader {
         .forEach(i -> columns[i].marks |= Profile.NAMED);
     Profiler profiler = new Profiler();
     return () -> {
-      for (int cell = 0; cell < columns.length; cell++) {
-        if (!Profiler.isSettled(columns[cell]) && !isNull(cell)) {
-          int start = cells.start(cell);
-          profiler.addCell(columns[cell], cells.bytes(cell), start, start + cells.size(cell));
+      byte[] text = cells.bytes();
+      int[] bounds = cells.bounds();
+      int present = Math.min(columns.length, cells.count());
+      for (int cell = 0; cell < present; cell++) {
+        int from = bounds[cell] + 1;
+        int to = bounds[cell + 1];
+        if (!Profiler.isSettled(columns[cell])
+            && ((from < to && !hasOtherNulls) || !isNull(cell))) {
+          profiler.addCell(columns[cell], text, from, to);
         }
       }
     };
@@ -245,27 +253,36 @@ final class CsvRows implements RowReader {
 
       @Override
       public void add() {
-        int i = 0;
-        try {
-          for (; i < columns.length; i++) {
-            int cell = sources[i];
-            if (isNull(cell)) {
-              columns[i].setNull(rows);
-            } else {
-              int start = cells.start(cell);
-              columns[i].set(
-                  rows,
-                  cells.bytes(cell),
-                  start,
-                  start + cells.size(cell),
-                  layout.padded && !cells.isQuoted(cell));
-            }
+        byte[] text = cells.bytes();
+        int[] bounds = cells.bounds();
+        int ordinary = hasOtherNulls ? 0 : cells.count();
+        for (int i = 0; i < columns.length; i++) {
+          int cell = sources[i];
+          if (cell >= ordinary
+              || !columns[i].setQuickly(rows, text, bounds[cell] + 1, bounds[cell + 1])) {
+            set(columns[i], cell);
           }
-        } catch (BadRow bad) {
-          throw bad.inColumn(names.get(sources[i]));
         }
         rows++;
         bytes += cells.rowLength();
+      }
+
+      private void set(CellColumn column, int cell) {
+        try {
+          if (isNull(cell)) {
+            column.setNull(rows);
+          } else {
+            column.set(
+                rows,
+                cells.bytes(),
+                cells.start(cell),
+                cells.end(cell),
+                layout.padded && !cells.isQuoted(cell));
+          }
+        } catch (BadRow bad) {
+          Stream.of(columns).forEach(each -> each.unset(rows));
+          throw bad.inColumn(names.get(cell));
+        }
       }
 
       @Override

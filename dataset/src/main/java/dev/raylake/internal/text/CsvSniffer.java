@@ -167,6 +167,8 @@ final class CsvSniffer {
     if (first.cells().isEmpty()) {
       problem =
           "A quote in the first row is misplaced or never closed. If the file has no quoting, say so (noQuote, --quote none).";
+    } else if (first.cells().size() > Limits.COLUMNS) {
+      problem = Limits.tooManyColumns().problem;
     } else if (first.end() == sample.text().length && !sample.whole()) {
       problem = "The first row is longer than the limit of 4 MiB.";
     } else if (hasHeader

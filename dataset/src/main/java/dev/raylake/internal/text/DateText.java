@@ -18,7 +18,7 @@ final class DateText {
   private static final int[] DAYS_BEFORE = {
     0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365
   };
-  private static final int DAYS_TO_1970 = 719_162;
+  private static final int DAYS_TO_1970 = 719_468;
 
   /** What the text shows about the order of day and month. */
   enum Order {
@@ -58,25 +58,10 @@ final class DateText {
     hasOffset = false;
     nanoOfDay = 0;
     offsetSeconds = 0;
-    if (to - from == 10 && text[from + 4] == '-' && text[from + 7] == '-') {
-      year = pair(text, from) * 100 + pair(text, from + 2);
-      month = pair(text, from + 5);
-      day = pair(text, from + 8);
-      if ((year | month | day) >= 0) {
-        return exists(month, day);
-      }
-    }
     bytes = text;
     at = from;
     end = to;
     return scanDate() && (at == end || scanTime());
-  }
-
-  /** Returns two digits' value, or a number so far below 0 that any sum with it is too. */
-  private static int pair(byte[] text, int at) {
-    int tens = text[at] - '0';
-    int ones = text[at + 1] - '0';
-    return (tens | ones | (9 - tens) | (9 - ones)) < 0 ? -100_000 : tens * 10 + ones;
   }
 
   private boolean scanDate() {
@@ -129,6 +114,10 @@ final class DateText {
   }
 
   private boolean exists(int monthOfYear, int dayOfMonth) {
+    return exists(year, monthOfYear, dayOfMonth);
+  }
+
+  static boolean exists(int year, int monthOfYear, int dayOfMonth) {
     return year > 0
         && monthOfYear >= 1
         && monthOfYear <= 12
@@ -230,16 +219,14 @@ final class DateText {
 
   /** Returns the days since 1970, with the first number taken as the month or as scanned. */
   long epochDay(boolean monthFirst) {
-    int monthOfYear = monthFirst ? day : month;
-    int before = year - 1;
-    return before * 365L
-        + before / 4
-        - before / 100
-        + before / 400
-        - DAYS_TO_1970
-        + DAYS_BEFORE[monthOfYear - 1]
-        + (monthOfYear > 2 && Year.isLeap(year) ? 1 : 0)
-        + (monthFirst ? month : day)
-        - 1;
+    return monthFirst ? epochDay(year, day, month) : epochDay(year, month, day);
+  }
+
+  /** Counts years from March, which puts the leap day last and needs no branch. */
+  static long epochDay(int year, int month, int day) {
+    int early = (month - 3) >> 31;
+    int years = year + early;
+    int dayOfYear = (153 * (month - 3 + (early & 12)) + 2) / 5 + day - 1;
+    return years * 365L + years / 4 - years / 100 + years / 400 + dayOfYear - DAYS_TO_1970;
   }
 }

@@ -17,6 +17,19 @@ final class Profiler {
 
   /** Adds a CSV cell that is not null. */
   void addCell(Profile column, byte[] bytes, int start, int end) {
+    long plain = PlainValues.number(bytes, start, end);
+    if (plain != PlainValues.DECLINED) {
+      int scale = PlainValues.scale(plain);
+      column.addDigits(scale == 0 ? end - start : end - start - scale - 1, scale);
+      mark(column, scale == 0 ? Profile.WHOLE : Profile.FRACTION | Profile.DECIMAL_POINT);
+    } else if (PlainValues.day(bytes, start, end) != PlainValues.DECLINED) {
+      mark(column, Profile.DATE);
+    } else {
+      addAnyCell(column, bytes, start, end);
+    }
+  }
+
+  private void addAnyCell(Profile column, byte[] bytes, int start, int end) {
     int from = Spaces.skip(bytes, start, end);
     int to = Spaces.skipBack(bytes, from, end);
     int marks;

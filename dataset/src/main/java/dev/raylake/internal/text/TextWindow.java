@@ -31,14 +31,14 @@ final class TextWindow implements java.io.Closeable {
     this.in = in;
     this.base = position;
     this.readSize = readSize;
-    this.bytes = new byte[readSize + readSize / 8];
+    this.bytes = new byte[readSize + readSize / 8 + Long.BYTES];
   }
 
   static TextWindow of(byte[] text) {
     return new TextWindow(new ByteArrayInputStream(text), 0, 1 << 14);
   }
 
-  /** Returns the inner array, which {@link #has} may replace. */
+  /** Returns the inner array, which {@link #has} may replace. It has eight bytes to spare. */
   byte[] bytes() {
     return bytes;
   }
@@ -76,12 +76,13 @@ final class TextWindow implements java.io.Closeable {
   }
 
   private void fill() {
-    if (bytes.length - end < readSize) {
+    int room = readSize + Long.BYTES;
+    if (bytes.length - end < room) {
       int kept = end - start;
       byte[] moved =
-          bytes.length - kept >= readSize
+          bytes.length - kept >= room
               ? bytes
-              : new byte[Math.min(2 * kept, Limits.ROW_BYTES + 1) + readSize];
+              : new byte[Math.max(kept, Math.min(2 * kept, Limits.ROW_BYTES)) + room];
       System.arraycopy(bytes, start, moved, 0, kept);
       bytes = moved;
       base += start;
@@ -97,11 +98,25 @@ final class TextWindow implements java.io.Closeable {
     }
   }
 
+  boolean hasEnded() {
+    return ended;
+  }
+
   /** Returns the length of the line that starts here, without its break. */
   int lineLength() {
-    int place = 0;
-    while (has(place) && at(place) != '\n' && at(place) != '\r') {
-      place++;
+    return lineEnd(0);
+  }
+
+  /** Returns the place of the first line break from a place on, or of the text's end. */
+  int lineEnd(int from) {
+    int place = from;
+    while (has(place)) {
+      for (int at = start + place; at < end; at++) {
+        if (bytes[at] == '\n' || bytes[at] == '\r') {
+          return at - start;
+        }
+      }
+      place = end - start;
     }
     return place;
   }

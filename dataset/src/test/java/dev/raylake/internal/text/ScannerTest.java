@@ -1,5 +1,6 @@
 package dev.raylake.internal.text;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -11,6 +12,7 @@ import dev.raylake.files.internal.model.Scalars;
 import java.io.ByteArrayInputStream;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
@@ -159,6 +161,50 @@ class ScannerTest {
     assertThat(new DateText().scan(text.getBytes(UTF_8), 0, text.length())).isFalse();
   }
 
+  @Test
+  void theQuickPathAgreesWithTheGeneralOne() {
+    List<DataType> types =
+        List.of(
+            DataType.of(Kind.INT16),
+            DataType.of(Kind.INT32),
+            DataType.of(Kind.DOUBLE),
+            DataType.decimal(10, 2),
+            DataType.decimal(6, 2),
+            DataType.of(Kind.DATE));
+    int taken = 0;
+    for (int i = 0; i < 300_000; i++) {
+      StringBuilder text =
+          new StringBuilder(
+              i % 3 == 0
+                  ? LocalDate.ofEpochDay(random.nextInt(-719_000, 2_900_000)).toString()
+                  : Long.toString(random.nextLong(1L << random.nextInt(1, 32))));
+      for (int edits = random.nextInt(3); edits > 0; edits--) {
+        text.setCharAt(random.nextInt(text.length()), "....0039,-/: eÿ".charAt(random.nextInt(15)));
+      }
+      byte[] bytes = ("9.9.9.9." + text + "77").getBytes(ISO_8859_1);
+      CellParser parser =
+          new CellParser(
+              types.get(random.nextInt(types.size())),
+              new Spelling(".,\0".charAt(random.nextInt(3)), DateText.Order.EITHER, false),
+              false);
+      long quick = parser.toLongQuickly(bytes, 8, bytes.length - 2);
+      if (quick != PlainValues.DECLINED) {
+        taken++;
+        assertThat(quick).as("%s", text).isEqualTo(parser.toLong(bytes, 8, bytes.length - 2));
+      }
+      // A space in front sends a cell the general way.
+      Profile direct = new Profile("");
+      Profile spaced = new Profile("");
+      new Profiler().addCell(direct, bytes, 8, bytes.length - 2);
+      bytes[7] = ' ';
+      new Profiler().addCell(spaced, bytes, 7, bytes.length - 2);
+      assertThat(List.of(direct.marks, direct.wholeDigits, direct.scale))
+          .as("%s", text)
+          .isEqualTo(List.of(spaced.marks, spaced.wholeDigits, spaced.scale));
+    }
+    assertThat(taken).isGreaterThan(30_000);
+  }
+
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void cellsAndLinesComeBackThroughAnySizeOfWindow(boolean spaced) {
@@ -168,12 +214,14 @@ class ScannerTest {
       StringBuilder file = new StringBuilder();
       List<List<String>> rows = new ArrayList<>();
       for (int row = 0; row < 30; row++) {
+        List<String> allowed =
+            random.nextBoolean() ? pieces : List.of("a", "é", " ", "-".repeat(70));
         List<String> cells =
             Stream.generate(
                     () ->
                         random
-                            .ints(random.nextInt(4), 0, pieces.size())
-                            .mapToObj(pieces::get)
+                            .ints(random.nextInt(4), 0, allowed.size())
+                            .mapToObj(allowed::get)
                             .collect(joining()))
                 .limit(2 + random.nextInt(40))
                 .toList();
@@ -199,6 +247,8 @@ class ScannerTest {
       for (List<String> row : rows) {
         cells.read();
         assertThat(IntStream.range(0, cells.count()).mapToObj(cells::text).toList()).isEqualTo(row);
+        assertThat(cells.isAscii())
+            .isEqualTo(String.join("", row).chars().allMatch(character -> character < 128));
         lines += cells.leave();
       }
       assertThat(window.has(0)).isFalse();

@@ -1,15 +1,11 @@
 package dev.raylake.storage.internal;
 
-import java.util.concurrent.Executors;
-import java.util.concurrent.CompletableFuture;
-import java.io.UncheckedIOException;
-import java.util.concurrent.CompletionException;
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileAlreadyExistsException;
@@ -20,7 +16,11 @@ import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes to a hidden file beside the target, then links or renames it. The hidden name contains the
@@ -96,7 +96,8 @@ final class LocalPendingFile extends PendingFile {
   @Override
   public void write(byte[] bytes, int offset, int length) throws IOException {
     for (int done = 0; done < length; done += IO_SIZE) {
-      out.write(bytes, offset + done, Math.min(IO_SIZE, length - done)); }
+      out.write(bytes, offset + done, Math.min(IO_SIZE, length - done));
+    }
     unsynced += length;
     if (unsynced >= SYNC_BYTES && syncing.isDone()) {
       awaitSync();
@@ -114,12 +115,16 @@ final class LocalPendingFile extends PendingFile {
     }
   }
 
-  /** Linux reports a failed write-back only once, so an early sync's failure must not be dropped. */
+  /**
+   * Linux reports a failed write-back only once, so an early sync's failure must not be dropped.
+   */
   private void awaitSync() throws IOException {
     try {
       syncing.join();
     } catch (CompletionException e) {
-      throw e.getCause() instanceof UncheckedIOException failure ? requireNonNull(failure.getCause()) : new IOException(e);
+      throw e.getCause() instanceof UncheckedIOException failure
+          ? requireNonNull(failure.getCause())
+          : new IOException(e);
     }
   }
 

@@ -46,7 +46,30 @@ public final class Bounds {
     return new ColumnStats(longs.length, 0, 0, min, max, 0);
   }
 
+  /** Flipping a negative double's other bits makes longs that sort as the doubles do. */
+  private static long sortable(long bits) {
+    return bits ^ ((bits >> 63) >>> 1);
+  }
+
   private static ColumnStats ofDoubles(long[] bits) {
+    long least = sortable(bits[0]);
+    long greatest = least;
+    for (long each : bits) {
+      long key = sortable(each);
+      if (key < least) {
+        least = key;
+      } else if (key > greatest) {
+        greatest = key;
+      }
+    }
+    double min = Double.longBitsToDouble(sortable(least));
+    double max = Double.longBitsToDouble(sortable(greatest));
+    return Double.isNaN(min) || Double.isNaN(max)
+        ? ofDoublesWithNan(bits)
+        : new ColumnStats(bits.length, 0, 0, min, max, 0);
+  }
+
+  private static ColumnStats ofDoublesWithNan(long[] bits) {
     double min = Double.POSITIVE_INFINITY;
     double max = Double.NEGATIVE_INFINITY;
     int nans = 0;

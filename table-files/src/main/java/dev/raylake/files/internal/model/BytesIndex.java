@@ -68,10 +68,8 @@ public final class BytesIndex implements ValueIndex {
   private int slotOf(byte[] bytes, int start, int end, int hash) {
     int mask = slots.length - 1;
     int slot = hash & mask;
-    int[] starts = offsets.array();
     for (int number; (number = slots[slot] - 1) >= 0; slot = (slot + 1) & mask) {
-      if (hashes.array()[number] == hash
-          && Arrays.equals(data.array(), starts[number], starts[number + 1], bytes, start, end)) {
+      if (hashes.array()[number] == hash && holds(number, bytes, start, end)) {
         break;
       }
     }
@@ -100,10 +98,29 @@ public final class BytesIndex implements ValueIndex {
     for (; at + Long.BYTES <= end; at += Long.BYTES) {
       hash = Long.rotateLeft((hash ^ LittleEndian.getLong(bytes, at)) * GOLDEN, 29);
     }
-    for (; at < end; at++) {
-      hash = Long.rotateLeft(hash, 8) ^ (bytes[at] & 0xFF);
-    }
+    hash ^= Long.rotateLeft(lastWord(bytes, at, end - at), 8);
     return (int) (((hash ^ (hash >>> 32)) * GOLDEN) >>> 32);
+  }
+
+  /** Returns fewer than eight bytes as a number. */
+  private static long lastWord(byte[] bytes, int at, int length) {
+    if (at + Long.BYTES <= bytes.length) {
+      return LittleEndian.getLong(bytes, at) & ((1L << (8 * length)) - 1);
+    }
+    long word = 0;
+    for (int i = 0; i < length; i++) {
+      word |= (bytes[at + i] & 0xFFL) << (8 * i);
+    }
+    return word;
+  }
+
+  private boolean holds(int number, byte[] bytes, int start, int end) {
+    int from = offsets.array()[number];
+    int to = offsets.array()[number + 1];
+    return end - start < Long.BYTES
+        ? to - from == end - start
+            && lastWord(data.array(), from, to - from) == lastWord(bytes, start, end - start)
+        : Arrays.equals(data.array(), from, to, bytes, start, end);
   }
 
   private void grow() {
