@@ -1,5 +1,6 @@
 package dev.raylake.cli.internal;
 
+import java.util.Locale;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.raylake.api.CommitConflictException;
@@ -36,23 +37,12 @@ import picocli.CommandLine.Option;
       "  raylake demo",
       "  raylake write export.csv --to delta:orders",
       "  raylake read delta:orders --where 'total > 100'",
-      "  raylake write --help"
-    },
-    subcommands = {
-      DemoCommand.class,
-      WriteCommand.class,
-      ReadCommand.class,
-      DescribeCommand.class,
-      HistoryCommand.class,
-      DeleteCommand.class,
-      OptimizeCommand.class,
-      VacuumCommand.class,
-      ClusterCommand.class,
-      SubmitCommand.class,
-      BenchCommand.class,
-      CompletionCommand.class
-    })
+      "  raylake write --help" })
 public final class Main {
+  private static final List<Class<?>> COMMANDS =
+      List.of(DemoCommand.class, WriteCommand.class, ReadCommand.class, DescribeCommand.class, HistoryCommand.class, DeleteCommand.class,
+          OptimizeCommand.class, VacuumCommand.class, ClusterCommand.class, SubmitCommand.class, BenchCommand.class, CompletionCommand.class);
+
   private static final int FAILED = 1;
   private static final int BAD_INPUT = 2;
   private static final int CONFLICT = 3;
@@ -137,11 +127,20 @@ public final class Main {
     }
   }
 
+  /** Reflecting on a command is a good part of the start, so this leaves out those not named. */
+  private static CommandLine parserFor(String... arguments) {
+    List<Class<?>> named =
+        COMMANDS.stream()
+            .filter(type -> type != CompletionCommand.class && arguments.length > 0 && type.getSimpleName().toLowerCase(Locale.ROOT).equals(arguments[0] + "command"))
+            .toList();
+    CommandLine parser = new CommandLine(new Main());
+    (named.isEmpty() ? COMMANDS : named).forEach(parser::addSubcommand);
+    return parser;
+  }
+
   /** Runs a command line and returns its exit status. */
   public static int run(PrintWriter out, PrintWriter err, String... arguments) {
-    CommandLine command =
-        new CommandLine(new Main())
-            .setOut(out)
+    CommandLine command = parserFor(arguments).setOut(out)
             .setErr(err)
             .setCaseInsensitiveEnumValuesAllowed(true)
             .setExpandAtFiles(false)

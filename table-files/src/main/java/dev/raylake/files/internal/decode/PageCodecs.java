@@ -1,6 +1,7 @@
 package dev.raylake.files.internal.decode;
 
 import com.github.luben.zstd.Zstd;
+import com.github.luben.zstd.ZstdCompressCtx;
 import dev.raylake.api.Compression;
 import dev.raylake.files.internal.model.ByteBuilder;
 import io.airlift.compress.MalformedInputException;
@@ -19,6 +20,9 @@ import org.xerial.snappy.Snappy;
 /** Compresses and decompresses pages, appending the result to a builder. */
 public final class PageCodecs {
   private static final int ZSTD_LEVEL = 1;
+
+  /** Making a context costs as much as compressing a small page. There are no more than tasks. */
+  private static final java.util.Queue<ZstdCompressCtx> IDLE_ZSTD = new java.util.concurrent.ConcurrentLinkedQueue<>();
 
   private PageCodecs() {}
 
@@ -42,8 +46,10 @@ public final class PageCodecs {
       case ZSTD -> {
         int room = Math.toIntExact(Zstd.compressBound(length));
         int at = out.grow(room);
-        out.truncate(
-            at + (int) Zstd.compressByteArray(out.array(), at, room, in, 0, length, ZSTD_LEVEL));
+        ZstdCompressCtx idle = IDLE_ZSTD.poll();
+        ZstdCompressCtx zstd = idle == null ? new ZstdCompressCtx().setLevel(ZSTD_LEVEL) : idle;
+        out.truncate(at + zstd.compressByteArray(out.array(), at, room, in, 0, length));
+        IDLE_ZSTD.add(zstd);
       }
       case GZIP -> {
         try (OutputStream gzip = new GZIPOutputStream(out, 1 << 16)) {
