@@ -1,6 +1,5 @@
 package dev.raylake.cli.internal;
 
-import java.util.Locale;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.raylake.api.CommitConflictException;
@@ -19,6 +18,7 @@ import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -37,11 +37,23 @@ import picocli.CommandLine.Option;
       "  raylake demo",
       "  raylake write export.csv --to delta:orders",
       "  raylake read delta:orders --where 'total > 100'",
-      "  raylake write --help" })
+      "  raylake write --help"
+    })
 public final class Main {
   private static final List<Class<?>> COMMANDS =
-      List.of(DemoCommand.class, WriteCommand.class, ReadCommand.class, DescribeCommand.class, HistoryCommand.class, DeleteCommand.class,
-          OptimizeCommand.class, VacuumCommand.class, ClusterCommand.class, SubmitCommand.class, BenchCommand.class, CompletionCommand.class);
+      List.of(
+          DemoCommand.class,
+          WriteCommand.class,
+          ReadCommand.class,
+          DescribeCommand.class,
+          HistoryCommand.class,
+          DeleteCommand.class,
+          OptimizeCommand.class,
+          VacuumCommand.class,
+          ClusterCommand.class,
+          SubmitCommand.class,
+          BenchCommand.class,
+          CompletionCommand.class);
 
   private static final int FAILED = 1;
   private static final int BAD_INPUT = 2;
@@ -131,7 +143,13 @@ public final class Main {
   private static CommandLine parserFor(String... arguments) {
     List<Class<?>> named =
         COMMANDS.stream()
-            .filter(type -> type != CompletionCommand.class && arguments.length > 0 && type.getSimpleName().toLowerCase(Locale.ROOT).equals(arguments[0] + "command"))
+            .filter(
+                type ->
+                    type != CompletionCommand.class
+                        && arguments.length > 0
+                        && type.getSimpleName()
+                            .toLowerCase(Locale.ROOT)
+                            .equals(arguments[0] + "command"))
             .toList();
     CommandLine parser = new CommandLine(new Main());
     (named.isEmpty() ? COMMANDS : named).forEach(parser::addSubcommand);
@@ -140,7 +158,9 @@ public final class Main {
 
   /** Runs a command line and returns its exit status. */
   public static int run(PrintWriter out, PrintWriter err, String... arguments) {
-    CommandLine command = parserFor(arguments).setOut(out)
+    CommandLine command =
+        parserFor(arguments)
+            .setOut(out)
             .setErr(err)
             .setCaseInsensitiveEnumValuesAllowed(true)
             .setExpandAtFiles(false)

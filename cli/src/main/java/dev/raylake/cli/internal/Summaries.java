@@ -62,7 +62,9 @@ final class Summaries {
     if (summary.schema().isEmpty()) {
       return "Dry run: there would be nothing to do for " + table + ".";
     }
-    List<String> changes = new ArrayList<>(summary.schemaChanges());
+    List<String> changes =
+        new ArrayList<>(
+            table.format() == TableName.Format.PARQUET ? List.of() : summary.schemaChanges());
     changes.add(
         "write "
             + Output.count(summary.rows(), "row")

@@ -53,7 +53,8 @@ final class WriteCommand implements Runnable {
       WriteSummary summary = write.apply(read(lake));
       if (flags.isDryRun()) {
         output.print(
-            Summaries.dryRunJson(summary), Summaries.dryRunText(summary, table, flags.replaced()));
+            Summaries.dryRunJson(summary),
+            Summaries.dryRunText(summary, table, flags.replaced(table)));
       } else {
         output.print(Summaries.json(summary), Summaries.text(summary, table));
       }

@@ -138,7 +138,10 @@ final class WriteFlags {
   }
 
   /** Returns in words which rows go, where a dry run does not count them. */
-  Optional<String> replaced() {
+  Optional<String> replaced(TableName table) {
+    if (table.format() == TableName.Format.PARQUET && mode == SaveMode.OVERWRITE) {
+      return Optional.of("the folder's files");
+    }
     return Optional.ofNullable(
         mode == SaveMode.UPSERT
             ? "the rows that have the same keys"

@@ -22,7 +22,8 @@ public final class PageCodecs {
   private static final int ZSTD_LEVEL = 1;
 
   /** Making a context costs as much as compressing a small page. There are no more than tasks. */
-  private static final java.util.Queue<ZstdCompressCtx> IDLE_ZSTD = new java.util.concurrent.ConcurrentLinkedQueue<>();
+  private static final java.util.Queue<ZstdCompressCtx> IDLE_ZSTD =
+      new java.util.concurrent.ConcurrentLinkedQueue<>();
 
   private PageCodecs() {}
 
