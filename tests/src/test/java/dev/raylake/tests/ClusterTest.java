@@ -159,18 +159,19 @@ class ClusterTest {
             shared
                 .range(1)
                 .withTaskTimeout(Duration.ofSeconds(8))
+                .withMaxTaskAttempts(8)
                 .filter(
                     row -> {
                       File second = new File(signals, "second");
                       boolean isFirst = new File(signals, "first").createNewFile();
                       boolean isSecond = !isFirst && second.createNewFile();
+                      File written = new File(signals, "t");
                       while (isFirst
                           ? !second.exists()
                           : isSecond
-                              && new File(signals, "t")
-                                      .list((in, name) -> name.endsWith(".parquet"))
-                                      .length
-                                  == 0) {
+                              && (!written.exists()
+                                  || written.list((in, name) -> name.endsWith(".parquet")).length
+                                      == 0)) {
                         Thread.sleep(20);
                       }
                       return true;
