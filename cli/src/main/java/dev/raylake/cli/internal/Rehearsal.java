@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 
 /**
  * Runs the usual commands on a few rows. The launcher records the classes that this loads, and
- * later JVMs map them from its archive, which halves their start.
+ * later JVMs map them from its archive, which speeds their start.
  */
 public final class Rehearsal {
   private Rehearsal() {}
