@@ -219,6 +219,6 @@ final class ChunkDecoder {
     if (signs < 0) {
       throw new MalformedParquetException("a dictionary index is out of range");
     }
-    return dictionary.take(codes);
+    return dictionary.lookUp(codes);
   }
 }

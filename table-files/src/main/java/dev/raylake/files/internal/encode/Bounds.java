@@ -21,7 +21,8 @@ public final class Bounds {
     if (values.size() == 0) {
       return ColumnStats.EMPTY;
     } else if (values instanceof LongValues longs) {
-      return type.kind().isFloating() ? ofDoubles(longs.longs()) : ofLongs(longs.longs());
+            long[] candidates = withoutRepeatedCodes(longs);
+      return type.kind().isFloating() ? ofDoubles(longs.longs()) : ofLongs(candidates, values.size());
     }
     BytesValues distinct = withoutRepeatedCodes((BytesValues) values);
     if (type.isWideDecimal()) {
@@ -33,17 +34,33 @@ public final class Bounds {
     return ofBytes(distinct, values.size());
   }
 
-  private static ColumnStats ofLongs(long[] longs) {
+    private static long[] withoutRepeatedCodes(LongValues values) {
+    int[] codes = values.codes();
+    long[] entries = values.entries();
+    if (codes == null || entries.length > codes.length / 2) {
+      return values.longs();
+    }
+    boolean[] used = new boolean[entries.length];
+    for (int code : codes) {
+      used[code] = true;
+    }
+    long[] kept = new long[entries.length];
+    int count = 0;
+    for (int code = 0; code < used.length; code++) {
+      kept[count] = entries[code];
+      count += used[code] ? 1 : 0;
+    }
+    return Arrays.copyOf(kept, count);
+  }
+
+  private static ColumnStats ofLongs(long[] longs, int count) {
     long min = longs[0];
     long max = min;
     for (long value : longs) {
-      if (value < min) {
-        min = value;
-      } else if (value > max) {
-        max = value;
-      }
+      min = Math.min(min, value);
+      max = Math.max(max, value);
     }
-    return new ColumnStats(longs.length, 0, 0, min, max, 0);
+    return new ColumnStats(count, 0, 0, min, max, 0);
   }
 
   /** Flipping a negative double's other bits makes longs that sort as the doubles do. */

@@ -14,10 +14,7 @@ public final class BytesIndex implements ValueIndex {
   /** An entry's number plus one, or 0 if free. At most half is in use. */
   private int[] slots = new int[64];
 
-  private int @Nullable [] lastDictionary;
-
-  /** Our number plus one for each entry of the last dictionary, or 0 if not met yet. */
-  private int[] translation = new int[0];
+    private final Translation translation = new Translation();
 
   public BytesIndex() {
     offsets.add(0);
@@ -27,29 +24,18 @@ public final class BytesIndex implements ValueIndex {
   public void number(Values values, int[] numbers, int at) {
     BytesValues bytes = (BytesValues) values;
     int[] codes = bytes.codes();
-    if (codes == null || !translates(bytes)) {
+        if (codes == null
+        || !translation.number(
+            bytes.offsets(),
+            bytes.entryCount(),
+            codes,
+            row -> numberOf(bytes.data(), bytes.start(row), bytes.end(row)),
+            numbers,
+            at)) {
       for (int row = 0; row < bytes.size(); row++) {
         numbers[at + row] = numberOf(bytes.data(), bytes.start(row), bytes.end(row));
       }
-      return;
     }
-    int[] known = translation;
-    for (int row = 0; row < codes.length; row++) {
-      int number = known[codes[row]];
-      if (number == 0) {
-        number = numberOf(bytes.data(), bytes.start(row), bytes.end(row)) + 1;
-        known[codes[row]] = number;
-      }
-      numbers[at + row] = number - 1;
-    }
-  }
-
-  private boolean translates(BytesValues bytes) {
-    if (bytes.offsets() != lastDictionary && bytes.entryCount() <= 8L * bytes.size()) {
-      lastDictionary = bytes.offsets();
-      translation = new int[bytes.entryCount()];
-    }
-    return bytes.offsets() == lastDictionary;
   }
 
   /** Adds a row's value, and returns whether it is new. */

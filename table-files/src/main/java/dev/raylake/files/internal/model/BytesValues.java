@@ -98,15 +98,7 @@ public final class BytesValues extends Values {
 
   @Override
   public BytesValues take(int[] rows) {
-    boolean[] nulls = takeNulls(rows);
-    if (codes == null) {
-      return new BytesValues(this, rows, nulls);
-    }
-    int[] taken = new int[rows.length];
-    for (int i = 0; i < rows.length; i++) {
-      taken[i] = rows[i] < 0 ? -1 : codes[rows[i]];
-    }
-    return new BytesValues(this, taken, nulls);
+        return new BytesValues(this, codes == null ? rows : Codes.take(codes, rows), takeNulls(rows));
   }
 
   @Override
@@ -121,17 +113,14 @@ public final class BytesValues extends Values {
 
   @Override
   Values join(List<Values> parts, int total, boolean @Nullable [] joinedNulls) {
-    int[] joined = new int[total];
-    int at = 0;
-    for (Values part : parts) {
-      BytesValues bytes = (BytesValues) part;
-      if (bytes.codes == null || bytes.offsets != offsets) {
-        return expand(parts, total, joinedNulls);
-      }
-      System.arraycopy(bytes.codes, 0, joined, at, part.size());
-      at += part.size();
-    }
-    return new BytesValues(this, joined, joinedNulls);
+        int[] shared =
+        Codes.join(
+            parts,
+            total,
+            part -> ((BytesValues) part).offsets == offsets ? ((BytesValues) part).codes : null);
+    return shared == null
+        ? expand(parts, total, joinedNulls)
+        : new BytesValues(this, shared, joinedNulls);
   }
 
   private static BytesValues expand(List<Values> parts, int total, boolean @Nullable [] nulls) {

@@ -13,33 +13,55 @@ final class LongIndex implements ValueIndex {
 
   private int size;
 
+    private final Translation translation = new Translation();
+
   @Override
   public void number(Values values, int[] numbers, int at) {
-    long[] longs = ((LongValues) values).longs();
-    int row = 0;
-    while ((row = numberKnown(longs, row, numbers, at)) < longs.length) {
-      if (size == entries.length) {
-        grow();
-      }
-      entries[size] = longs[row++];
-      numbers[at + row - 1] = size;
-      place(size++);
+    LongValues rows = (LongValues) values;
+    int[] codes = rows.codes();
+    long[] dictionary = rows.entries();
+    if (codes != null
+        && translation.number(
+            dictionary, dictionary.length, codes, row -> numberOf(rows.get(row)), numbers, at)) {
+      return;
     }
+    long[] longs = rows.longs();
+    for (int row = 0; (row = numberKnown(longs, row, numbers, at)) < longs.length; row++) {
+      numbers[at + row] = add(longs[row]);
+    }
+  }
+
+  private int numberOf(long value) {
+    int number = find(value, slots, entries);
+    return number < 0 ? add(value) : number;
+  }
+
+  private int add(long value) {
+    if (size == entries.length) {
+      grow();
+    }
+    entries[size] = value;
+    place(size);
+    return size++;
+  }
+
+  /** Returns the number of a value, or -1. */
+  private static int find(long value, int[] table, long[] known) {
+    int mask = table.length - 1;
+    int slot = (int) ((value * GOLDEN) >>> Long.numberOfLeadingZeros(mask));
+    int number;
+    while ((number = table[slot & mask] - 1) >= 0 && known[number] != value) {
+      slot++;
+    }
+    return number;
   }
 
   /** Stops at the first new value. Changing nothing lets this loop keep the table in registers. */
   private int numberKnown(long[] longs, int from, int[] numbers, int at) {
     int[] table = slots;
     long[] known = entries;
-    int mask = table.length - 1;
-    int shift = Long.numberOfLeadingZeros(mask);
-    for (int row = from; row < longs.length; row++) {
-      long value = longs[row];
-      int slot = (int) ((value * GOLDEN) >>> shift);
-      int number;
-      while ((number = table[slot & mask] - 1) >= 0 && known[number] != value) {
-        slot++;
-      }
+        for (int row = from; row < longs.length; row++) {
+      int number = find(longs[row], table, known);
       if (number < 0) {
         return row;
       }

@@ -6,30 +6,51 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Values that fit 64 bits: booleans, integers, times, unscaled decimals, and floats of either width
- * as the bits of a double. A null row holds 0.
+  * as the bits of a double. A null row holds 0.
+ *
+ * <p>Row {@code i} is entry {@code i}, or entry {@code codes[i]} if there are codes. So a Parquet
+ * dictionary passes through unexpanded. A null row's code is -1.
  */
 public final class LongValues extends Values {
-  private final long[] longs;
+  private final long[] entries;
+  private final int @Nullable [] codes;
 
   public LongValues(long[] longs, boolean @Nullable [] nulls) {
     super(longs.length, nulls);
-    this.longs = longs;
+    this.entries = longs;
+    this.codes = null;
   }
 
+  private LongValues(long[] entries, int[] codes, boolean @Nullable [] nulls) {
+    super(codes.length, nulls);
+    this.entries = entries;
+    this.codes = codes;
+  }
+
+  public long[] entries() {
+    return entries;
+  }
+
+  public int @Nullable [] codes() {
+    return codes;
+  }
+
+  /** Returns the value of each row, which takes a pass over them if there are codes. */
   public long[] longs() {
-    return longs;
+    return codes == null ? entries : gather(codes, nulls());
   }
 
   public long get(int row) {
-    return longs[row];
+    return codes == null ? entries[row] : codes[row] < 0 ? 0 : entries[codes[row]];
   }
 
   public double getDouble(int row) {
-    return Double.longBitsToDouble(longs[row]);
+    return Double.longBitsToDouble(get(row));
   }
 
   /** Changes each value that is not null. */
   public LongValues map(LongUnaryOperator change) {
+        long[] longs = longs();
     long[] changed = new long[longs.length];
     for (int row = 0; row < changed.length; row++) {
       changed[row] = isNull(row) ? 0 : change.applyAsLong(longs[row]);
@@ -40,35 +61,54 @@ public final class LongValues extends Values {
   @Override
   public LongValues take(int[] rows) {
     boolean[] nulls = takeNulls(rows);
-    long[] taken = new long[rows.length];
+        return codes == null
+        ? new LongValues(gather(rows, nulls), nulls)
+        : new LongValues(entries, Codes.take(codes, rows), nulls);
+  }
+
+  @Override
+  public LongValues lookUp(int[] rows) {
+    return codes == null && nulls() == null ? new LongValues(entries, rows, null) : take(rows);
+  }
+
+  private long[] gather(int[] positions, boolean @Nullable [] nulls) {
+    long[] taken = new long[positions.length];
     if (nulls == null) {
-      for (int i = 0; i < rows.length; i++) {
-        taken[i] = longs[rows[i]];
+      for (int i = 0; i < positions.length; i++) {
+        taken[i] = entries[positions[i]];
       }
     } else {
-      for (int i = 0; i < rows.length; i++) {
-        taken[i] = nulls[i] ? 0 : longs[rows[i]];
+      for (int i = 0; i < positions.length; i++) {
+        taken[i] = nulls[i] ? 0 : entries[positions[i]];
       }
     }
-    return new LongValues(taken, nulls);
+    return taken;
   }
 
   @Override
   public long byteSize() {
-    return 8L * longs.length;
+    return 8L * size();
   }
 
   @Override
   public LongValues compact() {
-    return this;
+    return codes == null ? this : new LongValues(longs(), nulls());
   }
 
   @Override
   Values join(List<Values> parts, int total, boolean @Nullable [] joinedNulls) {
+    int[] shared =
+        Codes.join(
+            parts,
+            total,
+            part -> ((LongValues) part).entries == entries ? ((LongValues) part).codes : null);
+    if (shared != null) {
+      return new LongValues(entries, shared, joinedNulls);
+    }
     long[] joined = new long[total];
     int at = 0;
     for (Values part : parts) {
-      System.arraycopy(((LongValues) part).longs, 0, joined, at, part.size());
+      System.arraycopy(((LongValues) part).longs(), 0, joined, at, part.size());
       at += part.size();
     }
     return new LongValues(joined, joinedNulls);

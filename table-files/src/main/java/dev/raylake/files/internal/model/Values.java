@@ -36,6 +36,11 @@ public abstract sealed class Values implements Serializable
   /** Returns the given rows, with null for -1. The result may keep {@code rows}. */
   public abstract Values take(int[] rows);
 
+    /** Returns the given rows, none of them -1, of values that serve as a dictionary. */
+  public Values lookUp(int[] rows) {
+    return take(rows);
+  }
+
   /** Returns about how much memory the values need when nothing is shared. */
   public abstract long byteSize();
 
