@@ -57,10 +57,10 @@ final class ChunkDecoder {
     while ((rowsLeft > 0 || repeats) && (pagePosition < pageSize || nextDataPage())) {
       int end = pagePosition;
       if (repeats) {
-        for (; end < pageSize && (pageRepetitions[end] != 0 || rowsLeft > 0); end++) {
+                for (; end < pageSize && (rowsLeft > 0 || pageRepetitions[end] != 0); end++) {
           rowsLeft -= pageRepetitions[end] == 0 ? 1 : 0;
-          repetitions.add(pageRepetitions[end]);
         }
+        repetitions.add(pageRepetitions, pagePosition, end);
       } else {
         end += Math.min(rowsLeft, pageSize - pagePosition);
         rowsLeft -= end - pagePosition;
@@ -96,14 +96,16 @@ final class ChunkDecoder {
       return count;
     }
     pageDefinitions.read(levels, at, count);
-    int present = 0;
+        int absent = 0;
+    int signs = 0;
     for (int i = at; i < at + count; i++) {
-      if (levels[i] > max) {
-        throw new MalformedParquetException("a definition level is out of range");
-      }
-      present += levels[i] == max ? 1 : 0;
+      signs |= max - levels[i];
+      absent += (levels[i] - max) >>> 31;
     }
-    return present;
+    if (signs < 0) {
+      throw new MalformedParquetException("a definition level is out of range");
+    }
+    return count - absent;
   }
 
   private boolean nextDataPage() {

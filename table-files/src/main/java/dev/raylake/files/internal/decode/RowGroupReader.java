@@ -81,22 +81,25 @@ final class RowGroupReader implements Cursor<Batch> {
               : assemble(child, rows, field.definition() + 1, field.repetition()));
     }
     int[] definitions = decoder.definitions().array();
-    IntBuilder repetitions = decoder.repetitions();
-    boolean[] nulls = new boolean[decoder.definitions().size()];
-    boolean anyNull = false;
-    IntBuilder offsets = new IntBuilder();
+        int count = decoder.definitions().size();
+    int[] repetitions =
+        decoder.repetitions().size() == 0 ? new int[count] : decoder.repetitions().array();
+    boolean[] nulls = new boolean[count];
+    int[] offsets = new int[count + 1];
+    int anyNull = 0;
+    int size = 0;
     int entries = 0;
-    for (int i = 0; i < nulls.length; i++) {
-      int repetition = repetitions.size() == 0 ? 0 : repetitions.array()[i];
-      if (repetition <= entryRepetition && definitions[i] >= entryDefinition) {
-        nulls[offsets.size()] = definitions[i] < field.definition();
-        anyNull |= nulls[offsets.size()];
-        offsets.add(entries);
-      }
-      entries += repetition <= field.repetition() && definitions[i] > field.definition() ? 1 : 0;
+    // Sign bits stand for comparisons, since a processor cannot predict a branch on a level.
+    for (int i = 0; i < count; i++) {
+      int starts = ~((entryRepetition - repetitions[i]) | (definitions[i] - entryDefinition)) >>> 31;
+      int isNull = (definitions[i] - field.definition()) >>> 31;
+      nulls[size] = isNull != 0;
+      offsets[size] = entries;
+      anyNull |= isNull & starts;
+      size += starts;
+      entries += ~((field.repetition() - repetitions[i]) | (definitions[i] - field.definition() - 1)) >>> 31;
     }
-    int size = offsets.size();
-    offsets.add(entries);
+    offsets[size] = entries;
     for (Values child : children) {
       if (child.size() != (struct ? size : entries)) {
         throw new MalformedParquetException("its fields disagree on the number of values");
@@ -104,8 +107,8 @@ final class RowGroupReader implements Cursor<Batch> {
     }
     return new NestedValues(
         size,
-        anyNull ? Arrays.copyOf(nulls, size) : null,
-        struct ? null : offsets.toArray(),
+                anyNull == 0 ? null : Arrays.copyOf(nulls, size),
+        struct ? null : Arrays.copyOf(offsets, size + 1),
         children);
   }
 
@@ -118,9 +121,10 @@ final class RowGroupReader implements Cursor<Batch> {
     int[] rows = new int[definitions.size()];
     int size = 0;
     for (int i = 0, next = 0; i < rows.length; i++) {
-      if (levels[i] >= entryDefinition) {
-        rows[size++] = levels[i] == definition ? next++ : -1;
-      }
+            int absent = (levels[i] - definition) >> 31;
+      rows[size] = next | absent;
+      next += 1 + absent;
+      size += ~(levels[i] - entryDefinition) >>> 31;
     }
     return present.take(size == rows.length ? rows : Arrays.copyOf(rows, size));
   }

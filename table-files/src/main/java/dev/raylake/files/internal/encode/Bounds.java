@@ -22,7 +22,7 @@ public final class Bounds {
       return ColumnStats.EMPTY;
     } else if (values instanceof LongValues longs) {
             long[] candidates = withoutRepeatedCodes(longs);
-      return type.kind().isFloating() ? ofDoubles(longs.longs()) : ofLongs(candidates, values.size());
+      return type.kind().isFloating() ? ofDoubles(candidates, longs) : ofLongs(candidates, values.size());
     }
     BytesValues distinct = withoutRepeatedCodes((BytesValues) values);
     if (type.isWideDecimal()) {
@@ -68,22 +68,18 @@ public final class Bounds {
     return bits ^ ((bits >> 63) >>> 1);
   }
 
-  private static ColumnStats ofDoubles(long[] bits) {
+    private static ColumnStats ofDoubles(long[] bits, LongValues all) {
     long least = sortable(bits[0]);
     long greatest = least;
     for (long each : bits) {
-      long key = sortable(each);
-      if (key < least) {
-        least = key;
-      } else if (key > greatest) {
-        greatest = key;
-      }
+            least = Math.min(least, sortable(each));
+      greatest = Math.max(greatest, sortable(each));
     }
     double min = Double.longBitsToDouble(sortable(least));
     double max = Double.longBitsToDouble(sortable(greatest));
     return Double.isNaN(min) || Double.isNaN(max)
-        ? ofDoublesWithNan(bits)
-        : new ColumnStats(bits.length, 0, 0, min, max, 0);
+                ? ofDoublesWithNan(all.longs())
+        : new ColumnStats(all.size(), 0, 0, min, max, 0);
   }
 
   private static ColumnStats ofDoublesWithNan(long[] bits) {

@@ -57,17 +57,17 @@ final class ChunkEncoder {
   /** Adds whole rows. No levels stand for a top-level column without nulls. */
   void write(
       Values present,
-      @Nullable IntBuilder newDefinitions,
-      @Nullable IntBuilder newRepetitions,
+            int @Nullable [] newDefinitions,
+      int @Nullable [] newRepetitions,
       int rows) {
-    int levels = newDefinitions == null ? rows : newDefinitions.size();
+    int levels = newDefinitions == null ? rows : newDefinitions.length;
     // Definition levels are only kept once the page has a null.
     if (newDefinitions != null && levels > present.size()) {
       padDefinitions();
-      append(newDefinitions, definitions);
+      definitions.add(newDefinitions, 0, levels);
     }
     if (newRepetitions != null && leaf.maxRepetition() > 0) {
-      append(newRepetitions, repetitions);
+      repetitions.add(newRepetitions, 0, levels);
     }
     levelCount += levels;
     rowCount += rows;
@@ -87,10 +87,7 @@ final class ChunkEncoder {
     }
   }
 
-  private static void append(IntBuilder from, IntBuilder to) {
-    int at = to.grow(from.size());
-    System.arraycopy(from.array(), 0, to.array(), at, from.size());
-  }
+  
 
   private void padDefinitions() {
     int at = definitions.grow(levelCount - definitions.size());

@@ -22,7 +22,15 @@ final class HybridEncoder {
     while (at + minRun <= count) {
       int value = values[at];
       int end = at + 1;
-      if (value == values[at + minRun - 1] && value == values[at + minRun / 2]) {
+            // One test of several values rules most runs out, where a branch for each is unpredictable.
+      int differences =
+          (value ^ values[at + 1])
+              | (value ^ values[at + 2])
+              | (value ^ values[at + 3])
+              | (value ^ values[at + minRun / 2])
+              | (value ^ values[at + minRun - 2])
+              | (value ^ values[at + minRun - 1]);
+      if (differences == 0) {
         while (end < count && values[end] == value) {
           end++;
         }

@@ -11,8 +11,10 @@ final class Codes {
   /** Returns the codes of the given rows, with -1 for -1. */
   static int[] take(int[] codes, int[] rows) {
     int[] taken = new int[rows.length];
+        int[] from = codes.length == 0 ? new int[1] : codes;
     for (int i = 0; i < rows.length; i++) {
-      taken[i] = rows[i] < 0 ? -1 : codes[rows[i]];
+      int absent = rows[i] >> 31;
+      taken[i] = from[rows[i] & ~absent] | absent;
     }
     return taken;
   }

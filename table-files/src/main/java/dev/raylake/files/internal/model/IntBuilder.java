@@ -20,6 +20,11 @@ public final class IntBuilder {
     array[at] = value;
   }
 
+    public void add(int[] values, int from, int to) {
+    int at = grow(to - from);
+    System.arraycopy(values, from, array, at, to - from);
+  }
+
   /** Adds {@code count} undefined ints and returns their position. The array may be replaced. */
   public int grow(int count) {
     int at = size;

@@ -77,9 +77,10 @@ public final class LongValues extends Values {
       for (int i = 0; i < positions.length; i++) {
         taken[i] = entries[positions[i]];
       }
-    } else {
+        } else if (entries.length > 0) {
       for (int i = 0; i < positions.length; i++) {
-        taken[i] = nulls[i] ? 0 : entries[positions[i]];
+        int present = (nulls[i] ? 1 : 0) - 1;
+        taken[i] = entries[positions[i] & present] & present;
       }
     }
     return taken;

@@ -99,11 +99,19 @@ public abstract sealed class Values implements Serializable
       }
     }
     boolean[] taken = new boolean[rows.length];
-    boolean any = false;
-    for (int i = 0; i < rows.length; i++) {
-      taken[i] = rows[i] < 0 || isNull(rows[i]);
-      any |= taken[i];
+        // Masks, since a processor cannot predict a branch on whether a row is null.
+    if (nulls == null || size == 0) {
+      for (int i = 0; i < rows.length; i++) {
+        taken[i] = rows[i] >>> 31 != 0;
+      }
+      return rows.length == 0 ? null : taken;
     }
-    return any ? taken : null;
+    int any = 0;
+    for (int i = 0; i < rows.length; i++) {
+      int absent = (rows[i] >>> 31) | (nulls[rows[i] & ~(rows[i] >> 31)] ? 1 : 0);
+      taken[i] = absent != 0;
+      any |= absent;
+    }
+    return any == 0 ? null : taken;
   }
 }
