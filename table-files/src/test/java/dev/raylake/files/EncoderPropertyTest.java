@@ -21,10 +21,12 @@ import dev.raylake.files.internal.model.Kind;
 import dev.raylake.files.internal.model.Scalars;
 import dev.raylake.storage.internal.Location;
 import dev.raylake.storage.internal.Storage;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -85,6 +87,42 @@ class EncoderPropertyTest {
           expected);
       assertSame(OtherReaders.arrow(copy(blocks, columns, random), columns), expected);
     }
+  }
+
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void aDictionaryThatPassesThroughGivesTheSameFileAsExpandedValues(long seed) throws Exception {
+    RandomRows generator = new RandomRows(seed + 1000);
+    Random random = generator.random();
+    List<Column> columns = generator.columns(4, 1);
+    int rows = seed % 16 == 0 ? 45_000 : 1 + random.nextInt(2000);
+    List<List<Object>> values =
+        columns.stream().map(column -> generator.values(column, rows)).toList();
+    Path source = write("source", columns, RandomRows.toBatch(columns, values), random);
+    ByteArrayOutputStream fromCodes = new ByteArrayOutputStream();
+    ByteArrayOutputStream fromValues = new ByteArrayOutputStream();
+    FileSchema schema = new FileSchema(columns, Map.of());
+    ParquetWriter coded = new ParquetWriter(fromCodes, schema, Compression.NONE);
+    ParquetWriter expanded = new ParquetWriter(fromValues, schema, Compression.NONE);
+    try (BufferAllocator allocator = new RootAllocator();
+        ParquetFile file = ParquetFile.open(Storage.local(), Location.of(source))) {
+      for (int group = 0; group < file.rowGroupCount(); group++) {
+        Cursors.drain(
+            file.block(group, allocator).read(),
+            batch -> {
+              // Entries that no row uses any longer must reach neither dictionary nor bounds.
+              int from = random.nextBoolean() ? 0 : random.nextInt(batch.size());
+              Batch kept = batch.slice(from, batch.size());
+              Batch joined = Batch.concat(List.of(kept, kept));
+              coded.write(joined);
+              expanded.write(Batch.concat(List.of(kept.compact(), kept.compact())));
+            });
+      }
+    }
+    coded.finish();
+    expanded.finish();
+    assertThat(Arrays.mismatch(fromCodes.toByteArray(), fromValues.toByteArray())).isEqualTo(-1);
+    assertThat(coded.stats()).isEqualTo(expanded.stats());
   }
 
   @ParameterizedTest

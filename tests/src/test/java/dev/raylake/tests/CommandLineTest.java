@@ -14,6 +14,7 @@ import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -230,7 +231,7 @@ class CommandLineTest extends OnEmbeddedRay {
   void theBenchmarkRunsItsCasesAndLeavesNothing() throws IOException {
     Path scratch = Files.createDirectory(folder.resolve("scratch"));
     String cases =
-        "parquet,iceberg-partitioned,append,overwrite,transform,upsert-spread,upsert-all,csv,tpch-nation,nested,many-files,log";
+        "parquet,iceberg-partitioned,append,overwrite,transform,upsert-spread,upsert-all,csv,tpch-nation,nested,many-files,log,process-tiny";
     JsonNode results =
         run(
                 "bench",
@@ -254,10 +255,33 @@ class CommandLineTest extends OnEmbeddedRay {
     assertThat(Tools.files(scratch)).isEmpty();
   }
 
+  @Test
+  void theBenchmarkRunsOnAnObjectStore() throws IOException {
+    String prefix = UUID.randomUUID().toString();
+    List<String> options =
+        Minio.get().options().entrySet().stream()
+            .map(option -> "--storage-option=" + option.getKey() + "=" + option.getValue())
+            .toList();
+    JsonNode results =
+        run(
+                "bench",
+                "--scale=0.002",
+                "--runs=1",
+                "--scratch=s3://lake/" + prefix,
+                options,
+                "--json")
+            .json()
+            .get("results");
+    assertThat(results.findValuesAsText("case")).containsExactly("parquet", "delta", "iceberg");
+    assertThat(results.findValuesAsText("rows")).containsOnly("11957");
+    assertThat(Minio.get().keys(prefix)).isEmpty();
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {
         "--scale 1 --source x",
+        "--source x --case wide,tpch",
         "--runs 0",
         "--case detla",
         "--release sf10-smoke --scale 1",

@@ -15,6 +15,7 @@ import dev.raylake.storage.internal.StorageErrors;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -29,6 +30,11 @@ import org.slf4j.LoggerFactory;
 
 /** Runs cases one after another, verifies what each wrote, and collects the measurements. */
 public final class Bench {
+  public static final String JAVA =
+      Path.of(System.getProperty("java.home"), "bin", "java").toString();
+
+  private static final double ROWS_AT_SCALE_1 = 6e6;
+
   /**
    * What to run on.
    *
@@ -98,7 +104,7 @@ public final class Bench {
     List<String> rewrite =
         Peer.PYARROW.command(
             settings.local, draft.toString(), Location.parse(folder), 0, List.of());
-    if (Meter.asProcess(rewrite, output()).isEmpty()) {
+    if (runProcess(rewrite).isEmpty()) {
       throw new RaylakeException("PyArrow could not rewrite the input " + key + ": " + lastError());
     }
     remove(draft);
@@ -167,7 +173,7 @@ public final class Bench {
               .flatMap(List::stream)
               .toList();
       readings.add(
-          Meter.asProcess(command, output())
+          runProcess(command)
               .orElseThrow(
                   () ->
                       new RaylakeException(
@@ -195,13 +201,25 @@ public final class Bench {
   private Optional<Meter.Reading> run(
       Peer peer, String source, Target target, int runs, List<String> flags) {
     Optional<Meter.Reading> reading =
-        Meter.asProcess(
-            peer.command(settings.local, source, target.place(), runs, flags), output());
+        runProcess(peer.command(settings.local, source, target.place(), runs, flags));
     if (reading.isEmpty()) {
       LoggerFactory.getLogger(Bench.class)
           .warn("{} failed or took too long in case {}: {}", peer.title, name, lastError());
     }
     return reading;
+  }
+
+  /** Allows a process a minute for each run, warm-up included, and each unit of scale. */
+  Optional<Meter.Reading> runProcess(List<String> command) {
+    double scale =
+        settings
+            .source
+            .map(folder -> Checksums.rows(checksumsOf(folder)) / ROWS_AT_SCALE_1)
+            .orElse(settings.scale);
+    return Meter.asProcess(
+        command,
+        output(),
+        Duration.ofMinutes((settings.runs + 2) * Math.max(1, Math.round(scale))));
   }
 
   private String lastError() {

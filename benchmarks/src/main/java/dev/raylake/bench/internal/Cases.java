@@ -18,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -191,6 +192,12 @@ public final class Cases {
   /** Returns whether a case starts processes of its own, which run on this machine alone. */
   public static boolean isLocalOnly(String name) {
     return name.startsWith("process-") || name.equals("log");
+  }
+
+  public static boolean readsLineitem(String name) {
+    return !name.startsWith("tpch-")
+        && !Set.of("upsert-all", "wide", "nested", "process-tiny", "log", "many-files")
+            .contains(name);
   }
 
   static Consumer<Bench> named(String name) {

@@ -81,7 +81,7 @@ final class Checksums implements Datasink<TreeMap<String, Long>> {
                   ? longs.get(row)
                   : values instanceof BytesValues bytes
                       ? BytesIndex.hash(bytes.data(), bytes.start(row), bytes.end(row))
-                      : 1;
+                      : ((NestedValues) values).entryCount(row);
       long mixed = value * 0x9E3779B97F4A7C15L;
       sum += mixed ^ (mixed >>> 29);
     }

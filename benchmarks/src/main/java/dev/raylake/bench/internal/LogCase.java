@@ -123,7 +123,7 @@ final class LogCase {
     String expected = Long.toString(files + lazy.version() - (files - 1) / FILES_PER_COMMIT);
     List<String> command =
         List.of(
-            bench.settings.self().get(0),
+            Bench.JAVA,
             "-Xmx256m",
             "--add-opens=java.base/java.nio=ALL-UNNAMED",
             "-cp",
@@ -132,11 +132,7 @@ final class LogCase {
             root.toString(),
             expected);
     bench.report(
-        "list in a 256 MB heap",
-        Meter.asProcess(command, bench.settings.local().resolve("listing")).stream().toList(),
-        files,
-        0,
-        Map.of());
+        "list in a 256 MB heap", bench.runProcess(command).stream().toList(), files, 0, Map.of());
     long before = heapInUse();
     List<DeltaSnapshot> eager = new ArrayList<>();
     Meter.Reading reading = Meter.inThisProcess(() -> eager.add(lazy.materialize("a", "b")));

@@ -24,6 +24,18 @@ public record Measurement(
     seconds = seconds.stream().sorted().toList();
   }
 
+  public boolean finished() {
+    return !seconds.isEmpty();
+  }
+
+  public double fastest() {
+    return seconds.get(0);
+  }
+
+  public double slowest() {
+    return seconds.get(seconds.size() - 1);
+  }
+
   public double median() {
     return (seconds.get((seconds.size() - 1) / 2) + seconds.get(seconds.size() / 2)) / 2;
   }

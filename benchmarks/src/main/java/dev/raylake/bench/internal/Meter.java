@@ -9,10 +9,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 
 /** Takes the time, CPU and peak memory of some work. Memory is known on Linux only. */
 final class Meter {
-  private static final Duration LIMIT = Duration.ofMinutes(4);
 
   record Reading(double seconds, double cpuSeconds, long peakMemory) {}
 
@@ -31,7 +31,7 @@ final class Meter {
    * Runs a command to its end, with its output in a file. Returns empty if it fails or takes too
    * long.
    */
-  static Optional<Reading> asProcess(List<String> command, Path output) {
+  static Optional<Reading> asProcess(List<String> command, Path output, Duration limit) {
     try {
       long start = System.nanoTime();
       Process process =
@@ -41,10 +41,10 @@ final class Meter {
               .start();
       double cpu = 0;
       long peak = 0;
-      while (!process.waitFor(50, java.util.concurrent.TimeUnit.MILLISECONDS)) {
+      while (!process.waitFor(50, TimeUnit.MILLISECONDS)) {
         cpu = Math.max(cpu, cpuSeconds(process.toHandle()));
         peak = Math.max(peak, peakMemory(process.toHandle()));
-        if (System.nanoTime() - start > LIMIT.toNanos()) {
+        if (System.nanoTime() - start > limit.toNanos()) {
           process.descendants().forEach(ProcessHandle::destroyForcibly);
           process.destroyForcibly();
         }

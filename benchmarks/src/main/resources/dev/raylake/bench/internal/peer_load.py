@@ -3,10 +3,10 @@
 Usage: python peer_load.py PEER SOURCE DEST_DIR [--partition-by COLUMN] [--runs N]
        [--upsert CHANGES_DIR]
 
-Start-up (imports, Ray, Spark) is outside the timing. One warm-up run comes first; the times
-of the others are printed. The last run's table stays in DEST_DIR, to be verified. With --upsert,
-the load is not timed, and an upsert after it is. Delta and plain Parquet use Snappy, Iceberg
-uses Zstandard.
+Start-up (imports, Ray, Spark) is outside the timing. Up to two warm-up runs come first, as for
+Raylake; the times of the others are printed. The last run's table stays in DEST_DIR, to be
+verified. With --upsert, the load is not timed, and an upsert after it is. Delta and plain Parquet
+use Snappy, Iceberg uses Zstandard.
 """
 
 import argparse
@@ -172,8 +172,9 @@ def main() -> None:
     if args.peer.startswith("ray_"):
         start_ray_on_loopback(Path(tempfile.mkdtemp(dir=dest.parent)))
 
+    warm_ups = max(1, min(2, args.runs))
     seconds, cpu, before = [], 0.0, 0
-    for run in range(args.runs + 1):
+    for run in range(warm_ups + args.runs):
         if run:
             shutil.rmtree(dest)
         dest.mkdir()
@@ -185,7 +186,8 @@ def main() -> None:
             UPSERTS[args.peer](args.upsert, dest)
         seconds.append(time.perf_counter() - start)
         cpu = time.process_time() - cpu
-    print(json.dumps({"seconds": seconds[1:], "cpu": cpu, "bytes": size_of(dest) - before}))
+    written = size_of(dest) - before
+    print(json.dumps({"seconds": seconds[warm_ups:], "cpu": cpu, "bytes": written}))
 
 
 if __name__ == "__main__":

@@ -1,17 +1,11 @@
 package dev.raylake.cli.internal;
 
-import static java.util.stream.Collectors.joining;
-
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.raylake.Raylake;
 import dev.raylake.api.InvalidInputException;
 import dev.raylake.bench.internal.Bench;
 import dev.raylake.bench.internal.Cases;
-import dev.raylake.bench.internal.Chart;
 import dev.raylake.bench.internal.Measurement;
 import dev.raylake.bench.internal.ReleaseRun;
-import dev.raylake.internal.rows.TextTable;
 import dev.raylake.storage.internal.Location;
 import dev.raylake.storage.internal.StorageErrors;
 import java.io.IOException;
@@ -20,7 +14,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -92,13 +85,7 @@ final class BenchCommand implements Runnable {
           folder.isLocal()
               ? Files.createDirectories(Path.of(folder.path(), "local"))
               : Files.createTempDirectory("raylake-bench-");
-      List<String> self =
-          Stream.of(
-                  List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()),
-                  ManagementFactory.getRuntimeMXBean().getInputArguments(),
-                  List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()))
-              .flatMap(List::stream)
-              .toList();
+
       new Bench(
               lake,
               new Bench.Settings(
@@ -108,17 +95,34 @@ final class BenchCommand implements Runnable {
                   peers,
                   folder,
                   local,
-                  self,
+                  self(),
                   connection.storage()),
-              results::add)
+              result -> {
+                results.add(result);
+                output.err().println(BenchReport.progress(result));
+              })
           .run(names);
       if (chart != null) {
-        Files.writeString(chart, Chart.svg(results));
+        Files.writeString(chart, new BenchReport(results).chart());
       }
     } catch (IOException e) {
       throw StorageErrors.cannot("write the benchmark's files", e);
     }
-    print(results);
+    BenchReport report = new BenchReport(results);
+    output.print(report.json(), report.table());
+  }
+
+  /** Returns the launcher script that started this process, or else a JVM like this one. */
+  private static List<String> self() {
+    String launcher = System.getenv("RAYLAKE_LAUNCHER");
+    return launcher != null
+        ? List.of(launcher)
+        : Stream.of(
+                List.of(Bench.JAVA),
+                ManagementFactory.getRuntimeMXBean().getInputArguments(),
+                List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()))
+            .flatMap(List::stream)
+            .toList();
   }
 
   private ReleaseRun plan() {
@@ -146,6 +150,11 @@ final class BenchCommand implements Runnable {
       throw new InvalidInputException("--runs and --scale must be positive.");
     } else if (scale != null && source != null) {
       throw new InvalidInputException("Give --scale or --source, not both.");
+    } else if (source != null && names.stream().noneMatch(Cases::readsLineitem)) {
+      throw new InvalidInputException(
+          "--source gives lineitem, which none of these cases reads: "
+              + String.join(", ", names)
+              + ".");
     } else if (localOnly.isPresent() && !onDisk) {
       throw new InvalidInputException(
           localOnly.get() + " needs the source and the scratch folder on this machine's disk.");
@@ -157,79 +166,5 @@ final class BenchCommand implements Runnable {
     } else if (chart != null && !Files.isDirectory(chart.toAbsolutePath().resolveSibling("."))) {
       throw new InvalidInputException("The folder for " + chart + " does not exist.");
     }
-  }
-
-  private void print(List<Measurement> results) {
-    ObjectNode json = Output.object().put("cores", Runtime.getRuntime().availableProcessors());
-    ArrayNode entries = json.putArray("results");
-    List<List<String>> rows = new ArrayList<>();
-    for (Measurement each : results) {
-      ObjectNode entry =
-          entries
-              .addObject()
-              .put("case", each.name())
-              .put("engine", each.engine())
-              .put("finished", !each.seconds().isEmpty());
-      if (each.seconds().isEmpty()) {
-        rows.add(List.of(each.name(), each.engine(), "did not finish", "", "", "", "", "", "", ""));
-        continue;
-      }
-      double fastest = each.seconds().get(0);
-      double slowest = each.seconds().get(each.seconds().size() - 1);
-      entry
-          .put("seconds", each.median())
-          .put("minSeconds", fastest)
-          .put("maxSeconds", slowest)
-          .put("rowsPerSecond", Math.round(each.rows() / each.median()))
-          .put("cpuSeconds", each.cpuSeconds())
-          .put("peakMemory", each.peakMemory())
-          .put("bytes", each.bytes());
-      each.notes().forEach(entry::put);
-      String ratio =
-          results.stream()
-              .filter(
-                  ours ->
-                      !ours.equals(each)
-                          && ours.name().equals(each.name())
-                          && ours.engine().equals(Measurement.OURS))
-              .map(ours -> format("%.2fx", each.median() / ours.median()))
-              .findFirst()
-              .orElse("");
-      rows.add(
-          List.of(
-              each.name(),
-              each.engine(),
-              format("%.3f", each.median()),
-              format("%.3f", fastest) + format("-%.3f", slowest),
-              ratio,
-              format("%,.0f", each.rows() / each.median()),
-              each.cpuSeconds() == 0 ? "" : format("%.1f", each.cpuSeconds()),
-              each.peakMemory() == 0 ? "" : Output.size(each.peakMemory()),
-              Output.size(each.bytes()),
-              each.notes().entrySet().stream()
-                  .map(note -> note.getKey() + format(" %.1f", note.getValue()))
-                  .sorted()
-                  .collect(joining(", "))));
-    }
-    output.print(
-        json,
-        TextTable.of(
-            List.of(
-                "case",
-                "engine",
-                "seconds",
-                "spread",
-                "vs raylake",
-                "rows/s",
-                "cpu",
-                "peak memory",
-                "written",
-                "notes"),
-            rows));
-  }
-
-  @SuppressWarnings("AnnotateFormatMethod")
-  private static String format(String pattern, double number) {
-    return String.format(Locale.ROOT, pattern, number);
   }
 }

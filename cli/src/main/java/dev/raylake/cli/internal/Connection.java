@@ -133,6 +133,7 @@ final class Connection {
       options.progress(new TerminalProgress(System.err, System::nanoTime));
     }
     Optional.ofNullable(concurrency).ifPresent(options::concurrency);
+    EarlyRay.await();
     return Raylake.start(options.build());
   }
 }

@@ -98,19 +98,23 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
-    if (List.of(arguments).contains("--verbose")) {
+    boolean verbose = List.of(arguments).contains("--verbose");
+    boolean onCluster =
+        System.getenv("RAY_ADDRESS") != null
+            || Stream.of(arguments).anyMatch(argument -> argument.startsWith("--address"));
+    if (verbose) {
       System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", "warn");
       System.setProperty("org.slf4j.simpleLogger.log.dev.raylake", "info");
-    }
-    if (!List.of(arguments).contains("--verbose")
-        && (System.getenv("RAY_ADDRESS") != null
-            || Stream.of(arguments).anyMatch(argument -> argument.startsWith("--address")))) {
+    } else if (onCluster) {
       muteNativeLogs();
     }
     StandardOutput stdout = new StandardOutput();
     PrintWriter out = new PrintWriter(new BufferedWriter(new OutputStreamWriter(stdout, UTF_8)));
     // Standard output is for results alone, whatever a library prints.
     System.setOut(System.err);
+    if (!onCluster) {
+      EarlyRay.startIfNeeded(List.of(arguments));
+    }
     Interrupts.sendTo(Thread.currentThread());
     int status =
         run(out, new PrintWriter(new OutputStreamWriter(System.err, UTF_8), true), arguments);
@@ -120,6 +124,7 @@ public final class Main {
           "raylake: The command ran, but its output could not be written: " + stdout.failure);
       status = Math.max(status, FAILED);
     }
+    EarlyRay.awaitQuietly();
     System.exit(status != 0 && Interrupts.received() ? Interrupts.EXIT_STATUS : status);
   }
 

@@ -33,6 +33,7 @@ public final class Rehearsal {
       commands.add(List.of("read", table, "--where", "id > 1"));
       commands.add(List.of("describe", table));
     }
+    EarlyRay.startIfNeeded(commands.get(0));
     PrintWriter nowhere = new PrintWriter(Writer.nullWriter());
     int status = 0;
     for (List<String> command : commands) {

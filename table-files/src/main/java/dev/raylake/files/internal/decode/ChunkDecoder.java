@@ -57,7 +57,7 @@ final class ChunkDecoder {
     while ((rowsLeft > 0 || repeats) && (pagePosition < pageSize || nextDataPage())) {
       int end = pagePosition;
       if (repeats) {
-                for (; end < pageSize && (rowsLeft > 0 || pageRepetitions[end] != 0); end++) {
+        for (; end < pageSize && (rowsLeft > 0 || pageRepetitions[end] != 0); end++) {
           rowsLeft -= pageRepetitions[end] == 0 ? 1 : 0;
         }
         repetitions.add(pageRepetitions, pagePosition, end);
@@ -96,7 +96,7 @@ final class ChunkDecoder {
       return count;
     }
     pageDefinitions.read(levels, at, count);
-        int absent = 0;
+    int absent = 0;
     int signs = 0;
     for (int i = at; i < at + count; i++) {
       signs |= max - levels[i];

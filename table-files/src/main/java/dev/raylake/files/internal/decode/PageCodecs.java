@@ -11,6 +11,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import org.apache.parquet.format.CompressionCodec;
@@ -22,10 +24,14 @@ public final class PageCodecs {
   private static final int ZSTD_LEVEL = 1;
 
   /** Making a context costs as much as compressing a small page. There are no more than tasks. */
-  private static final java.util.Queue<ZstdCompressCtx> IDLE_ZSTD =
-      new java.util.concurrent.ConcurrentLinkedQueue<>();
+  private static final Queue<ZstdCompressCtx> IDLE_ZSTD = new ConcurrentLinkedQueue<>();
 
   private PageCodecs() {}
+
+  /** Loads Snappy's native library now, which the first page would otherwise wait for. */
+  public static void loadSnappy() {
+    Snappy.maxCompressedLength(0);
+  }
 
   public static CompressionCodec of(Compression compression) {
     return switch (compression) {

@@ -81,7 +81,7 @@ final class RowGroupReader implements Cursor<Batch> {
               : assemble(child, rows, field.definition() + 1, field.repetition()));
     }
     int[] definitions = decoder.definitions().array();
-        int count = decoder.definitions().size();
+    int count = decoder.definitions().size();
     int[] repetitions =
         decoder.repetitions().size() == 0 ? new int[count] : decoder.repetitions().array();
     boolean[] nulls = new boolean[count];
@@ -91,13 +91,16 @@ final class RowGroupReader implements Cursor<Batch> {
     int entries = 0;
     // Sign bits stand for comparisons, since a processor cannot predict a branch on a level.
     for (int i = 0; i < count; i++) {
-      int starts = ~((entryRepetition - repetitions[i]) | (definitions[i] - entryDefinition)) >>> 31;
+      int starts =
+          ~((entryRepetition - repetitions[i]) | (definitions[i] - entryDefinition)) >>> 31;
       int isNull = (definitions[i] - field.definition()) >>> 31;
       nulls[size] = isNull != 0;
       offsets[size] = entries;
       anyNull |= isNull & starts;
       size += starts;
-      entries += ~((field.repetition() - repetitions[i]) | (definitions[i] - field.definition() - 1)) >>> 31;
+      entries +=
+          ~((field.repetition() - repetitions[i]) | (definitions[i] - field.definition() - 1))
+              >>> 31;
     }
     offsets[size] = entries;
     for (Values child : children) {
@@ -107,7 +110,7 @@ final class RowGroupReader implements Cursor<Batch> {
     }
     return new NestedValues(
         size,
-                anyNull == 0 ? null : Arrays.copyOf(nulls, size),
+        anyNull == 0 ? null : Arrays.copyOf(nulls, size),
         struct ? null : Arrays.copyOf(offsets, size + 1),
         children);
   }
@@ -121,7 +124,7 @@ final class RowGroupReader implements Cursor<Batch> {
     int[] rows = new int[definitions.size()];
     int size = 0;
     for (int i = 0, next = 0; i < rows.length; i++) {
-            int absent = (levels[i] - definition) >> 31;
+      int absent = (levels[i] - definition) >> 31;
       rows[size] = next | absent;
       next += 1 + absent;
       size += ~(levels[i] - entryDefinition) >>> 31;

@@ -21,8 +21,10 @@ public final class Bounds {
     if (values.size() == 0) {
       return ColumnStats.EMPTY;
     } else if (values instanceof LongValues longs) {
-            long[] candidates = withoutRepeatedCodes(longs);
-      return type.kind().isFloating() ? ofDoubles(candidates, longs) : ofLongs(candidates, values.size());
+      long[] candidates = withoutRepeatedCodes(longs);
+      return type.kind().isFloating()
+          ? ofDoubles(candidates, longs)
+          : ofLongs(candidates, values.size());
     }
     BytesValues distinct = withoutRepeatedCodes((BytesValues) values);
     if (type.isWideDecimal()) {
@@ -34,7 +36,7 @@ public final class Bounds {
     return ofBytes(distinct, values.size());
   }
 
-    private static long[] withoutRepeatedCodes(LongValues values) {
+  private static long[] withoutRepeatedCodes(LongValues values) {
     int[] codes = values.codes();
     long[] entries = values.entries();
     if (codes == null || entries.length > codes.length / 2) {
@@ -68,17 +70,17 @@ public final class Bounds {
     return bits ^ ((bits >> 63) >>> 1);
   }
 
-    private static ColumnStats ofDoubles(long[] bits, LongValues all) {
+  private static ColumnStats ofDoubles(long[] bits, LongValues all) {
     long least = sortable(bits[0]);
     long greatest = least;
     for (long each : bits) {
-            least = Math.min(least, sortable(each));
+      least = Math.min(least, sortable(each));
       greatest = Math.max(greatest, sortable(each));
     }
     double min = Double.longBitsToDouble(sortable(least));
     double max = Double.longBitsToDouble(sortable(greatest));
     return Double.isNaN(min) || Double.isNaN(max)
-                ? ofDoublesWithNan(all.longs())
+        ? ofDoublesWithNan(all.longs())
         : new ColumnStats(all.size(), 0, 0, min, max, 0);
   }
 

@@ -56,10 +56,7 @@ final class ChunkEncoder {
 
   /** Adds whole rows. No levels stand for a top-level column without nulls. */
   void write(
-      Values present,
-            int @Nullable [] newDefinitions,
-      int @Nullable [] newRepetitions,
-      int rows) {
+      Values present, int @Nullable [] newDefinitions, int @Nullable [] newRepetitions, int rows) {
     int levels = newDefinitions == null ? rows : newDefinitions.length;
     // Definition levels are only kept once the page has a null.
     if (newDefinitions != null && levels > present.size()) {
@@ -86,8 +83,6 @@ final class ChunkEncoder {
       finishPage();
     }
   }
-
-  
 
   private void padDefinitions() {
     int at = definitions.grow(levelCount - definitions.size());

@@ -22,7 +22,7 @@ final class HybridEncoder {
     while (at + minRun <= count) {
       int value = values[at];
       int end = at + 1;
-            // One test of several values rules most runs out, where a branch for each is unpredictable.
+      // One test of several values rules most runs out, where a branch for each is unpredictable.
       int differences =
           (value ^ values[at + 1])
               | (value ^ values[at + 2])

@@ -2,7 +2,6 @@ package dev.raylake.files.internal.encode;
 
 import dev.raylake.api.InvalidInputException;
 import dev.raylake.files.internal.model.Column;
-import dev.raylake.files.internal.model.IntBuilder;
 import dev.raylake.files.internal.model.Kind;
 import dev.raylake.files.internal.model.NestedValues;
 import dev.raylake.files.internal.model.Values;
@@ -18,7 +17,7 @@ final class Shredder {
   /**
    * For each level: the row of the current field that it stands for, or -1 below a null or empty.
    */
-    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Levels(int[] rows, int[] definitions, int[] repetitions) {}
 
   private final Iterator<ChunkEncoder> encoders;
@@ -35,7 +34,7 @@ final class Shredder {
       encoders.get(0).write(values, null, null, values.size());
       return;
     }
-        int[] rows = new int[values.size()];
+    int[] rows = new int[values.size()];
     for (int row = 0; row < rows.length; row++) {
       rows[row] = row;
     }
@@ -52,7 +51,8 @@ final class Shredder {
     if (!(values instanceof NestedValues nested)) {
       encoders
           .next()
-          .write(presentValues(values, levels.rows), levels.definitions, levels.repetitions, rowCount);
+          .write(
+              presentValues(values, levels.rows), levels.definitions, levels.repetitions, rowCount);
       return;
     }
     int deeper = column.kind() == Kind.STRUCT ? 0 : 1;

@@ -1,7 +1,6 @@
 package dev.raylake.files.internal.model;
 
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 
 /** An open-addressing table of byte strings, which hashes each entry of a dictionary only once. */
 public final class BytesIndex implements ValueIndex {
@@ -14,7 +13,7 @@ public final class BytesIndex implements ValueIndex {
   /** An entry's number plus one, or 0 if free. At most half is in use. */
   private int[] slots = new int[64];
 
-    private final Translation translation = new Translation();
+  private final Translation translation = new Translation();
 
   public BytesIndex() {
     offsets.add(0);
@@ -24,7 +23,7 @@ public final class BytesIndex implements ValueIndex {
   public void number(Values values, int[] numbers, int at) {
     BytesValues bytes = (BytesValues) values;
     int[] codes = bytes.codes();
-        if (codes == null
+    if (codes == null
         || !translation.number(
             bytes.offsets(),
             bytes.entryCount(),

@@ -98,7 +98,7 @@ public final class BytesValues extends Values {
 
   @Override
   public BytesValues take(int[] rows) {
-        return new BytesValues(this, codes == null ? rows : Codes.take(codes, rows), takeNulls(rows));
+    return new BytesValues(this, codes == null ? rows : Codes.take(codes, rows), takeNulls(rows));
   }
 
   @Override
@@ -113,7 +113,7 @@ public final class BytesValues extends Values {
 
   @Override
   Values join(List<Values> parts, int total, boolean @Nullable [] joinedNulls) {
-        int[] shared =
+    int[] shared =
         Codes.join(
             parts,
             total,

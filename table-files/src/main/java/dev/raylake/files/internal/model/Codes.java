@@ -1,8 +1,8 @@
 package dev.raylake.files.internal.model;
 
-import org.jspecify.annotations.Nullable;
-import java.util.function.Function;
 import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Works on the codes by which rows refer to the entries of a dictionary. */
 final class Codes {
@@ -11,7 +11,7 @@ final class Codes {
   /** Returns the codes of the given rows, with -1 for -1. */
   static int[] take(int[] codes, int[] rows) {
     int[] taken = new int[rows.length];
-        int[] from = codes.length == 0 ? new int[1] : codes;
+    int[] from = codes.length == 0 ? new int[1] : codes;
     for (int i = 0; i < rows.length; i++) {
       int absent = rows[i] >> 31;
       taken[i] = from[rows[i] & ~absent] | absent;

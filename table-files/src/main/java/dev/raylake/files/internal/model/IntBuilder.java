@@ -20,7 +20,7 @@ public final class IntBuilder {
     array[at] = value;
   }
 
-    public void add(int[] values, int from, int to) {
+  public void add(int[] values, int from, int to) {
     int at = grow(to - from);
     System.arraycopy(values, from, array, at, to - from);
   }

@@ -13,7 +13,7 @@ final class LongIndex implements ValueIndex {
 
   private int size;
 
-    private final Translation translation = new Translation();
+  private final Translation translation = new Translation();
 
   @Override
   public void number(Values values, int[] numbers, int at) {
@@ -60,7 +60,7 @@ final class LongIndex implements ValueIndex {
   private int numberKnown(long[] longs, int from, int[] numbers, int at) {
     int[] table = slots;
     long[] known = entries;
-        for (int row = from; row < longs.length; row++) {
+    for (int row = from; row < longs.length; row++) {
       int number = find(longs[row], table, known);
       if (number < 0) {
         return row;

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Values that fit 64 bits: booleans, integers, times, unscaled decimals, and floats of either width
-  * as the bits of a double. A null row holds 0.
+ * as the bits of a double. A null row holds 0.
  *
  * <p>Row {@code i} is entry {@code i}, or entry {@code codes[i]} if there are codes. So a Parquet
  * dictionary passes through unexpanded. A null row's code is -1.
@@ -50,7 +50,7 @@ public final class LongValues extends Values {
 
   /** Changes each value that is not null. */
   public LongValues map(LongUnaryOperator change) {
-        long[] longs = longs();
+    long[] longs = longs();
     long[] changed = new long[longs.length];
     for (int row = 0; row < changed.length; row++) {
       changed[row] = isNull(row) ? 0 : change.applyAsLong(longs[row]);
@@ -61,7 +61,7 @@ public final class LongValues extends Values {
   @Override
   public LongValues take(int[] rows) {
     boolean[] nulls = takeNulls(rows);
-        return codes == null
+    return codes == null
         ? new LongValues(gather(rows, nulls), nulls)
         : new LongValues(entries, Codes.take(codes, rows), nulls);
   }
@@ -77,7 +77,7 @@ public final class LongValues extends Values {
       for (int i = 0; i < positions.length; i++) {
         taken[i] = entries[positions[i]];
       }
-        } else if (entries.length > 0) {
+    } else if (entries.length > 0) {
       for (int i = 0; i < positions.length; i++) {
         int present = (nulls[i] ? 1 : 0) - 1;
         taken[i] = entries[positions[i] & present] & present;

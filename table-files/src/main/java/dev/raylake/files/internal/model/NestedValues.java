@@ -26,6 +26,11 @@ public final class NestedValues extends Values {
     return requireNonNull(offsets);
   }
 
+  /** Returns how many rows of each child belong to a row. */
+  public int entryCount(int row) {
+    return offsets == null ? 1 : offsets[row + 1] - offsets[row];
+  }
+
   public List<Values> children() {
     return children;
   }

@@ -1,8 +1,7 @@
 package dev.raylake.files.internal.model;
 
-import org.jspecify.annotations.Nullable;
-
 import java.util.function.IntUnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Remembers an index's numbers for the entries of one dictionary, so each is hashed only once. */
 final class Translation {

@@ -36,7 +36,7 @@ public abstract sealed class Values implements Serializable
   /** Returns the given rows, with null for -1. The result may keep {@code rows}. */
   public abstract Values take(int[] rows);
 
-    /** Returns the given rows, none of them -1, of values that serve as a dictionary. */
+  /** Returns the given rows, none of them -1, of values that serve as a dictionary. */
   public Values lookUp(int[] rows) {
     return take(rows);
   }
@@ -99,7 +99,7 @@ public abstract sealed class Values implements Serializable
       }
     }
     boolean[] taken = new boolean[rows.length];
-        // Masks, since a processor cannot predict a branch on whether a row is null.
+    // Masks, since a processor cannot predict a branch on whether a row is null.
     if (nulls == null || size == 0) {
       for (int i = 0; i < rows.length; i++) {
         taken[i] = rows[i] >>> 31 != 0;
