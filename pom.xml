@@ -33,6 +33,7 @@
   </modules>
 
   <properties>
+    <test.jit>-XX:+TieredCompilation</test.jit>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
     <!-- A cluster must run exactly this version of Ray. -->
@@ -384,7 +385,7 @@
           <version>3.5.6</version>
           <configuration>
             <!-- A zone far from UTC shows up any code that depends on the JVM's own. -->
-            <argLine>--add-opens=java.base/java.nio=ALL-UNNAMED -Duser.timezone=Pacific/Chatham -XX:+UseParallelGC</argLine>
+            <argLine>--add-opens=java.base/java.nio=ALL-UNNAMED -Duser.timezone=Pacific/Chatham -XX:+UseParallelGC ${test.jit}</argLine>
             <environmentVariables>
               <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
               <LC_ALL>C.UTF-8</LC_ALL>
@@ -392,6 +393,7 @@
             <excludedEnvironmentVariables>RAY_ADDRESS</excludedEnvironmentVariables>
             <systemPropertyVariables>
               <raylake.checkout>${maven.multiModuleProjectDirectory}</raylake.checkout>
+              <ray.job.jvm-options.0>${test.jit}</ray.job.jvm-options.0>
               <org.slf4j.simpleLogger.defaultLogLevel>error</org.slf4j.simpleLogger.defaultLogLevel>
             </systemPropertyVariables>
           </configuration>

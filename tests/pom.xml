@@ -10,6 +10,11 @@
   <artifactId>raylake-tests</artifactId>
   <description>Tests that cross modules, processes or readers.</description>
 
+  <properties>
+    <!-- Little code stays hot here, and the optimizing compiler would take much of the CPU. -->
+    <test.jit>-XX:TieredStopAtLevel=1</test.jit>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.raylake</groupId>

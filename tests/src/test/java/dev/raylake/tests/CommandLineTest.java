@@ -8,6 +8,7 @@ import dev.raylake.bench.internal.Cases;
 import dev.raylake.bench.internal.ReleaseRun;
 import dev.raylake.cli.internal.Main;
 import dev.raylake.iceberg.IcebergCatalog;
+import io.delta.kernel.internal.actions.Format;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -252,7 +253,7 @@ class CommandLineTest extends OnEmbeddedRay {
         .isEqualTo(cases);
     assertThat(results.findValuesAsText("finished")).containsOnly("true");
     assertThat(folder.resolve("chart.svg")).content().contains("upsert-spread");
-    assertThat(Tools.files(scratch)).isEmpty();
+    assertThat(scratch).isEmptyDirectory();
   }
 
   @Test

@@ -82,6 +82,11 @@ public final class Bench {
     } finally {
       remove(settings.scratch);
       remove(Location.of(settings.local));
+      // Removing files prunes their folders, but not one that never had a file.
+      settings.local.toFile().delete();
+      if (settings.scratch.isLocal()) {
+        Path.of(settings.scratch.path()).toFile().delete();
+      }
     }
   }
 

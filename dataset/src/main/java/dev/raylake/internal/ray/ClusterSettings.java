@@ -28,6 +28,14 @@ final class ClusterSettings {
   private static final Pattern UPLOAD = Pattern.compile("gcs://[\\w-]+\\.zip");
   private static final int CONNECT_MILLIS = 5000;
 
+  /** Each job has new workers, whose optimizing compiler competes with the tasks for cores. */
+  private static final List<String> LATER_OPTIMIZING =
+      List.of(
+          "-XX:Tier4InvocationThreshold=60000",
+          "-XX:Tier4MinInvocationThreshold=6000",
+          "-XX:Tier4CompileThreshold=150000",
+          "-XX:Tier4BackEdgeThreshold=200000");
+
   private ClusterSettings() {}
 
   static Map<String, String> of(String address) {
@@ -40,6 +48,7 @@ final class ClusterSettings {
     }
     List<String> jvmOptions =
         new ArrayList<>(List.of(OPEN_NIO, "-XX:+UseParallelGC", "-Xmn128m", "-cp", classPath()));
+    jvmOptions.addAll(LATER_OPTIMIZING);
     List<String> uploads =
         UPLOAD
             .matcher(Objects.toString(System.getenv("RAY_JOB_CONFIG_JSON_ENV_VAR"), ""))
