@@ -252,7 +252,22 @@ class CommandLineTest extends OnEmbeddedRay {
     assertThat(results.findValuesAsText("case").stream().distinct().collect(joining(",")))
         .isEqualTo(cases);
     assertThat(results.findValuesAsText("finished")).containsOnly("true");
+    assertThat(results.valueStream().filter(each -> each.get("case").asText().equals("append")))
+        .as("the rate counts the rows that were written, not those of the table")
+        .singleElement()
+        .satisfies(append -> assertThat(append.get("rows").asInt()).isEqualTo(11_957));
     assertThat(folder.resolve("chart.svg")).content().contains("upsert-spread");
+    assertThat(scratch).isEmptyDirectory();
+  }
+
+  @Test
+  void aCaseThatKnowsLineitemRefusesAnotherSource() throws IOException {
+    Path source = folder.resolve("other");
+    lake.range(3).writeParquet(source.toString());
+    Path scratch = Files.createDirectory(folder.resolve("scratch"));
+    Result result =
+        run("bench", "--source", source, "--case=delta,transform", "--scratch", scratch);
+    assertThat(result.err()).contains("transform needs TPC-H lineitem");
     assertThat(scratch).isEmptyDirectory();
   }
 
@@ -283,6 +298,11 @@ class CommandLineTest extends OnEmbeddedRay {
       strings = {
         "--scale 1 --source x",
         "--source x --case wide,tpch",
+        "--release sf1000-append",
+        "--warehouse w",
+        "--source x --scratch x/y",
+        "--peers --source pom.xml",
+        "--chart .",
         "--runs 0",
         "--case detla",
         "--release sf10-smoke --scale 1",

@@ -2,29 +2,32 @@ package dev.raylake.bench.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.raylake.Dataset;
 import dev.raylake.Raylake;
 import dev.raylake.api.RaylakeException;
+import dev.raylake.api.WriteSummary;
 import dev.raylake.files.internal.arrow.ArrowTypes;
 import dev.raylake.storage.internal.FileInfo;
 import dev.raylake.storage.internal.Location;
 import dev.raylake.storage.internal.Storage;
 import dev.raylake.storage.internal.StorageErrors;
+import dev.raylake.storage.internal.Versions;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 
@@ -57,7 +60,7 @@ public final class Bench {
   record Work(
       Target.Format format,
       Consumer<Target> prepare,
-      ToLongFunction<Target> timed,
+      Function<Target, WriteSummary> timed,
       Map<String, Long> expected) {}
 
   final Raylake lake;
@@ -75,18 +78,34 @@ public final class Bench {
 
   public void run(List<String> cases) {
     try {
+      settings.source.ifPresent(source -> Cases.requireColumns(cases, lake.readParquet(source)));
       for (String each : cases) {
         name = each;
         Cases.named(each).accept(this);
       }
     } finally {
+      cleanUp();
+    }
+  }
+
+  private void cleanUp() {
+    // An interrupt would make the clean-up's own I/O fail.
+    boolean interrupted = Thread.interrupted();
+    if (!settings.scratch.isLocal()) {
       remove(settings.scratch);
-      remove(Location.of(settings.local));
-      // Removing files prunes their folders, but not one that never had a file.
-      settings.local.toFile().delete();
-      if (settings.scratch.isLocal()) {
-        Path.of(settings.scratch.path()).toFile().delete();
+    }
+    Path folder = settings.scratch.isLocal() ? Path.of(settings.scratch.path()) : settings.local;
+    try (Stream<Path> all = Files.walk(folder)) {
+      for (Path path : all.sorted(Comparator.reverseOrder()).toList()) {
+        Files.delete(path);
       }
+    } catch (NoSuchFileException prunedWithItsLastFile) {
+      // Nothing is left.
+    } catch (IOException | UncheckedIOException e) {
+      LoggerFactory.getLogger(Bench.class).warn("Cannot remove {}: {}", folder, e.getMessage());
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
     }
   }
 
@@ -139,15 +158,15 @@ public final class Bench {
         lake, format, settings.scratch.resolve(id), settings.local.resolve(id + ".db"));
   }
 
-  /** Times the work after two runs that warm the JVM up. */
-  void warm(Work work) {
+  /** Times the work after up to two runs that warm the JVM up, and returns the rows of one run. */
+  long warm(Work work) {
     List<Meter.Reading> readings = new ArrayList<>();
-    long[] bytes = {0};
+    List<WriteSummary> writes = new ArrayList<>();
     double preparing = 0;
     for (int run = -Math.min(2, settings.runs); run < settings.runs; run++) {
       Target target = newTarget(work.format);
       preparing = Meter.inThisProcess(() -> work.prepare.accept(target)).seconds();
-      Meter.Reading reading = Meter.inThisProcess(() -> bytes[0] = work.timed.applyAsLong(target));
+      Meter.Reading reading = Meter.inThisProcess(() -> writes.add(work.timed.apply(target)));
       if (run >= 0) {
         readings.add(reading);
         verify(Measurement.OURS, target, work.expected);
@@ -157,9 +176,10 @@ public final class Bench {
     report(
         Measurement.OURS,
         readings,
-        Checksums.rows(work.expected),
-        bytes[0],
+        writes.get(0).rows(),
+        writes.get(0).bytes(),
         preparing < 0.001 ? Map.of() : Map.of("preparingSeconds", preparing));
+    return writes.get(0).rows();
   }
 
   /** Times {@code raylake write} as a whole process, and the peers likewise. */
@@ -186,32 +206,12 @@ public final class Bench {
       bytes = verifyAndRemove(Measurement.OURS, target, expected);
     }
     report(Measurement.OURS, readings, Checksums.rows(expected), bytes, Map.of());
-    for (Peer peer : settings.peers ? peers : new Peer[0]) {
-      readings.clear();
-      for (int run = 0; run < settings.runs; run++) {
-        Target target = localTarget(peer.format);
-        Optional<Meter.Reading> reading = run(peer, source, target, 0, List.of());
-        reading.ifPresent(readings::add);
-        bytes = reading.isPresent() ? verifyAndRemove(peer.title, target, expected) : 0;
-      }
-      report(peer.title, readings, Checksums.rows(expected), bytes, Map.of());
-    }
+    new PeerRuns(this, source, expected, peers).wholeProcess();
   }
 
-  private Target localTarget(Target.Format format) {
+  Target localTarget(Target.Format format) {
     Path folder = settings.local.resolve(UUID.randomUUID().toString());
     return new Target(lake, format, Location.of(folder), folder.resolve("catalog.db"));
-  }
-
-  private Optional<Meter.Reading> run(
-      Peer peer, String source, Target target, int runs, List<String> flags) {
-    Optional<Meter.Reading> reading =
-        runProcess(peer.command(settings.local, source, target.place(), runs, flags));
-    if (reading.isEmpty()) {
-      LoggerFactory.getLogger(Bench.class)
-          .warn("{} failed or took too long in case {}: {}", peer.title, name, lastError());
-    }
-    return reading;
   }
 
   /** Allows a process a minute for each run, warm-up included, and each unit of scale. */
@@ -227,10 +227,11 @@ public final class Bench {
         Duration.ofMinutes((settings.runs + 2) * Math.max(1, Math.round(scale))));
   }
 
-  private String lastError() {
+  String lastError() {
     try {
       return new String(Files.readAllBytes(Path.of(output() + ".log")), UTF_8)
           .lines()
+          .filter(line -> !line.isBlank())
           .reduce("", (earlier, later) -> later);
     } catch (IOException e) {
       return e.toString();
@@ -238,7 +239,7 @@ public final class Bench {
   }
 
   /** Returns the size that the data files had. */
-  private long verifyAndRemove(String engine, Target target, Map<String, Long> expected) {
+  long verifyAndRemove(String engine, Target target, Map<String, Long> expected) {
     verify(engine, target, expected);
     try {
       return settings
@@ -276,10 +277,21 @@ public final class Bench {
       long rows,
       long bytes,
       Map<String, Double> notes) {
+    report(engine, Versions.RAYLAKE, readings, rows, bytes, notes);
+  }
+
+  void report(
+      String engine,
+      String version,
+      List<Meter.Reading> readings,
+      long rows,
+      long bytes,
+      Map<String, Double> notes) {
     results.accept(
         new Measurement(
             name,
             engine,
+            version,
             readings.stream().map(Meter.Reading::seconds).toList(),
             rows,
             readings.stream().mapToDouble(Meter.Reading::cpuSeconds).average().orElse(0),
@@ -288,42 +300,9 @@ public final class Bench {
             notes));
   }
 
-  private Path output() {
+  /** Returns the file with the standard output of the last process. */
+  Path output() {
     return settings.local.resolve("output");
-  }
-
-  /** Times warm peers, and verifies the last table of each. */
-  void peers(String source, Map<String, Long> expected, List<String> flags, Peer... peers) {
-    for (Peer peer : settings.peers ? peers : new Peer[0]) {
-      Target target = localTarget(peer.format);
-      Optional<Meter.Reading> process = run(peer, source, target, settings.runs, flags);
-      if (process.isEmpty()) {
-        report(peer.title, List.of(), 0, 0, Map.of());
-        continue;
-      }
-      verifyAndRemove(peer.title, target, expected);
-      try {
-        JsonNode result =
-            new ObjectMapper()
-                .readTree(
-                    Files.readAllLines(output()).stream()
-                        .filter(line -> line.startsWith("{\"seconds"))
-                        .findFirst()
-                        .orElse("{}"));
-        results.accept(
-            new Measurement(
-                name,
-                peer.title,
-                result.path("seconds").valueStream().map(JsonNode::asDouble).toList(),
-                Checksums.rows(expected),
-                peer.hasWorkers() ? 0 : result.path("cpu").asDouble(),
-                peer.hasWorkers() ? 0 : process.get().peakMemory(),
-                result.path("bytes").asLong(),
-                Map.of()));
-      } catch (IOException e) {
-        throw StorageErrors.cannot("read the result of " + peer.title, e);
-      }
-    }
   }
 
   void remove(Location folder) {

@@ -24,6 +24,7 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.arrow.vector.DateDayVector;
+import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
 
 /** The benchmark's cases. All encode anew unless their name says copy. */
@@ -200,6 +201,26 @@ public final class Cases {
             .contains(name);
   }
 
+  /** The plain loads take any table. The other cases know lineitem's columns. */
+  static void requireColumns(List<String> cases, Dataset source) {
+    List<String> present = source.schema().getFields().stream().map(Field::getName).toList();
+    for (String name : cases) {
+      for (String column :
+          List.of("l_orderkey", "l_partkey", "l_linenumber", "l_returnflag", "l_shipdate")) {
+        if (readsLineitem(name)
+            && name.matches("transform|.*(partitioned|upsert|csv).*")
+            && !present.contains(column)) {
+          throw new InvalidInputException(
+              "The case "
+                  + name
+                  + " needs TPC-H lineitem, and the source has no column '"
+                  + column
+                  + "'.");
+        }
+      }
+    }
+  }
+
   static Consumer<Bench> named(String name) {
     return Optional.ofNullable(ALL.get(name))
         .orElseThrow(
@@ -221,13 +242,14 @@ public final class Cases {
       Consumer<WriteOptions.Builder<?>> options,
       List<String> peerFlags,
       Peer... peers) {
-    bench.warm(
-        new Bench.Work(
-            format,
-            target -> {},
-            target -> target.write(bench.lake.readFiles(source), options).bytes(),
-            bench.checksumsOf(source)));
-    bench.peers(source, bench.checksumsOf(source), peerFlags, peers);
+    long rows =
+        bench.warm(
+            new Bench.Work(
+                format,
+                target -> {},
+                target -> target.write(bench.lake.readFiles(source), options),
+                bench.checksumsOf(source)));
+    new PeerRuns(bench, source, bench.checksumsOf(source), peers).warm(rows, peerFlags);
   }
 
   private static Consumer<Target> populate(Bench bench) {
@@ -242,11 +264,9 @@ public final class Cases {
             DELTA,
             populate(bench),
             target ->
-                target
-                    .write(
-                        bench.lake.readParquet(bench.lineitem()),
-                        ENCODE.andThen(options -> options.mode(mode)))
-                    .bytes(),
+                target.write(
+                    bench.lake.readParquet(bench.lineitem()),
+                    ENCODE.andThen(options -> options.mode(mode))),
             expected));
   }
 
@@ -265,7 +285,7 @@ public final class Cases {
     Dataset rows = shippedLater(bench.lake.readParquet(bench.lineitem()));
     bench.warm(
         new Bench.Work(
-            DELTA, target -> {}, target -> target.write(rows, ENCODE).bytes(), Checksums.of(rows)));
+            DELTA, target -> {}, target -> target.write(rows, ENCODE), Checksums.of(rows)));
   }
 
   /**
@@ -275,21 +295,21 @@ public final class Cases {
     Dataset all = bench.lake.readParquet(bench.lineitem());
     Expr changed =
         clustered
-            ? Expr.col("l_orderkey").le(all.count() / 100)
-            : Expr.col("l_partkey").le(all.count() / 3000);
+            ? Expr.col("l_orderkey").le(Math.max(1, all.count() / 100))
+            : Expr.col("l_partkey").le(Math.max(1, all.count() / 3000));
     String changes = bench.input("changes-" + clustered, () -> shippedLater(all.filter(changed)));
     Map<String, Long> expected = Checksums.of(all.filter(changed.not()));
     bench.checksumsOf(changes).forEach((column, sum) -> expected.merge(column, sum, Long::sum));
-    bench.warm(
-        new Bench.Work(
-            format,
-            populate(bench),
-            target ->
-                target
-                    .write(bench.lake.readParquet(changes), upsertOn("l_orderkey", "l_linenumber"))
-                    .bytes(),
-            expected));
-    bench.peers(bench.lineitem(), expected, List.of("--upsert", changes), peer);
+    long rows =
+        bench.warm(
+            new Bench.Work(
+                format,
+                populate(bench),
+                target ->
+                    target.write(
+                        bench.lake.readParquet(changes), upsertOn("l_orderkey", "l_linenumber")),
+                expected));
+    new PeerRuns(bench, bench.lineitem(), expected, peer).warm(rows, List.of("--upsert", changes));
   }
 
   private static Consumer<WriteOptions.Builder<?>> upsertOn(String... keys) {
@@ -303,7 +323,7 @@ public final class Cases {
         new Bench.Work(
             DELTA,
             target -> target.write(bench.lake.range(keys / 2), ENCODE),
-            target -> target.write(bench.lake.range(keys), upsertOn("id")).bytes(),
+            target -> target.write(bench.lake.range(keys), upsertOn("id")),
             Checksums.of(bench.lake.range(keys))));
   }
 
@@ -327,7 +347,7 @@ public final class Cases {
         new Bench.Work(
             DELTA,
             target -> {},
-            target -> target.write(rows, options -> options.targetFileSize(1)).bytes(),
+            target -> target.write(rows, options -> options.targetFileSize(1)),
             Checksums.of(bench.lake.range(10L * tasks))));
   }
 }

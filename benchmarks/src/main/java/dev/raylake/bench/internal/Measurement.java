@@ -12,6 +12,7 @@ import java.util.Map;
 public record Measurement(
     String name,
     String engine,
+    String version,
     List<Double> seconds,
     long rows,
     double cpuSeconds,

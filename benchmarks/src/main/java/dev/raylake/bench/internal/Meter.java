@@ -41,12 +41,18 @@ final class Meter {
               .start();
       double cpu = 0;
       long peak = 0;
-      while (!process.waitFor(50, TimeUnit.MILLISECONDS)) {
-        cpu = Math.max(cpu, cpuSeconds(process.toHandle()));
-        peak = Math.max(peak, peakMemory(process.toHandle()));
-        if (System.nanoTime() - start > limit.toNanos()) {
+      try {
+        while (!process.waitFor(50, TimeUnit.MILLISECONDS)) {
+          if (System.nanoTime() - start > limit.toNanos()) {
+            return Optional.empty();
+          }
+          cpu = Math.max(cpu, cpuSeconds(process.toHandle()));
+          peak = Math.max(peak, peakMemory(process.toHandle()));
+        }
+      } finally {
+        if (process.isAlive()) {
           process.descendants().forEach(ProcessHandle::destroyForcibly);
-          process.destroyForcibly();
+          process.destroyForcibly().onExit().join();
         }
       }
       return process.exitValue() == 0

@@ -14,6 +14,7 @@ import functools
 import json
 import os
 import shutil
+import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -36,7 +37,9 @@ def duckdb_parquet(source: Path, dest: Path, partition: str | None) -> None:
     db = duckdb.connect(config={"autoinstall_known_extensions": False})
     files = db.read_csv(str(source)) if source.is_file() else db.read_parquet(f"{source}/*.parquet")
     files.create_view("source")
-    db.execute(f"COPY source TO ? (FORMAT parquet, COMPRESSION snappy, {layout})", [str(dest)])
+    # A bound parameter would make DuckDB import NumPy and PyArrow, and slow its start.
+    literal = str(dest).replace("'", "''")
+    db.execute(f"COPY source TO '{literal}' (FORMAT parquet, COMPRESSION snappy, {layout})")
 
 
 def new_iceberg_table(
@@ -137,6 +140,7 @@ def start_ray_on_loopback(scratch: Path) -> None:
     ray.data.DataContext.get_current().enable_progress_bars = False
 
 
+PACKAGES = {"delta": "deltalake", "spark": "pyspark"}
 UPSERTS = {"delta_rs": delta_rs_upsert, "pyiceberg": pyiceberg_upsert}
 PEERS: dict[str, Callable[[Path, Path, str | None], None]] = {
     load.__name__: load
@@ -171,9 +175,12 @@ def main() -> None:
     dest.parent.mkdir(parents=True, exist_ok=True)
     if args.peer.startswith("ray_"):
         start_ray_on_loopback(Path(tempfile.mkdtemp(dir=dest.parent)))
+    else:
+        # Only Ray needs pandas. PyArrow would import it anyway, and slow the others' start.
+        sys.modules["pandas"] = None  # type: ignore[assignment]
 
     warm_ups = max(1, min(2, args.runs))
-    seconds, cpu, before = [], 0.0, 0
+    seconds, cpus, before = [], [], 0
     for run in range(warm_ups + args.runs):
         if run:
             shutil.rmtree(dest)
@@ -185,9 +192,15 @@ def main() -> None:
             start, cpu = time.perf_counter(), time.process_time()
             UPSERTS[args.peer](args.upsert, dest)
         seconds.append(time.perf_counter() - start)
-        cpu = time.process_time() - cpu
-    written = size_of(dest) - before
-    print(json.dumps({"seconds": seconds[warm_ups:], "cpu": cpu, "bytes": written}))
+        cpus.append(time.process_time() - cpu)
+    family = args.peer.partition("_")[0]
+    result = {
+        "seconds": seconds[warm_ups:],
+        "cpu": sum(cpus[warm_ups:]) / max(1, args.runs),
+        "bytes": size_of(dest) - before,
+        "version": sys.modules[PACKAGES.get(family, family)].__version__,
+    }
+    print(json.dumps(result))
 
 
 if __name__ == "__main__":

@@ -102,14 +102,22 @@ final class BenchCommand implements Runnable {
                 output.err().println(BenchReport.progress(result));
               })
           .run(names);
-      if (chart != null) {
-        Files.writeString(chart, new BenchReport(results).chart());
-      }
     } catch (IOException e) {
-      throw StorageErrors.cannot("write the benchmark's files", e);
+      throw StorageErrors.cannot("make a folder in " + scratch, e);
+    } finally {
+      // A failure in a late case must not cost the results of the earlier ones.
+      if (!results.isEmpty()) {
+        BenchReport report = new BenchReport(results);
+        output.print(report.json(source, plan.scale()), report.table());
+      }
     }
-    BenchReport report = new BenchReport(results);
-    output.print(report.json(), report.table());
+    if (chart != null) {
+      try {
+        Files.writeString(chart, new BenchReport(results).chart());
+      } catch (IOException e) {
+        throw StorageErrors.cannot("write " + chart, e);
+      }
+    }
   }
 
   /** Returns the launcher script that started this process, or else a JVM like this one. */
@@ -136,7 +144,16 @@ final class BenchCommand implements Runnable {
       throw new InvalidInputException(
           "--release sets the cases, the scale and the runs, so it takes none of --case, --scale, --runs and --source.");
     }
-    return ReleaseRun.named(release);
+    ReleaseRun named = ReleaseRun.named(release);
+    if (!connection.usesCluster()) {
+      throw new InvalidInputException(
+          "The run "
+              + release
+              + " is for the cluster of "
+              + named.cluster()
+              + ". Submit it there, or give --address.");
+    }
+    return named;
   }
 
   private void refuseWhatCannotWork(List<String> names) {
@@ -163,8 +180,29 @@ final class BenchCommand implements Runnable {
       throw new InvalidInputException(
           localOnly.get()
               + " runs on all cores of this machine, so it takes neither a cluster nor --concurrency.");
-    } else if (chart != null && !Files.isDirectory(chart.toAbsolutePath().resolveSibling("."))) {
-      throw new InvalidInputException("The folder for " + chart + " does not exist.");
+    } else if (connection.namesCatalog()) {
+      throw new InvalidInputException(
+          "The benchmark makes its own tables in --scratch, so it takes neither --catalog nor --warehouse.");
+    } else if (source != null
+        && (Location.parse(scratch) + "/").startsWith(Location.parse(source) + "/")) {
+      throw new InvalidInputException("--scratch must be outside --source.");
+    } else if (peers && source != null && !isFlatFolder(Path.of(Location.parse(source).path()))) {
+      throw new InvalidInputException(
+          "With --peers, --source must be a folder with only .parquet files in it, which all peers read alike.");
+    } else if (chart != null
+        && (Files.isDirectory(chart)
+            || !Files.isDirectory(chart.toAbsolutePath().resolveSibling(".")))) {
+      throw new InvalidInputException("--chart must name a file in a folder that exists: " + chart);
+    }
+  }
+
+  private static boolean isFlatFolder(Path folder) {
+    try (Stream<Path> entries = Files.list(folder)) {
+      return entries
+          .filter(entry -> !String.valueOf(entry.getFileName()).matches("[._].*"))
+          .allMatch(entry -> Files.isRegularFile(entry) && entry.toString().endsWith(".parquet"));
+    } catch (IOException notAFolder) {
+      return false;
     }
   }
 }

@@ -7,9 +7,11 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.raylake.bench.internal.Chart;
 import dev.raylake.bench.internal.Measurement;
 import dev.raylake.internal.rows.TextTable;
+import dev.raylake.storage.internal.Versions;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Shows a benchmark's measurements as JSON, as a table and as a chart. */
 record BenchReport(List<Measurement> results) {
@@ -24,8 +26,13 @@ record BenchReport(List<Measurement> results) {
         + (done.finished() ? format("%.2f s", done.median()) : "did not finish");
   }
 
-  ObjectNode json() {
+  ObjectNode json(@Nullable String source, double scale) {
     ObjectNode json = Output.object().put("cores", Runtime.getRuntime().availableProcessors());
+    if (source == null) {
+      json.put("scale", scale);
+    } else {
+      json.put("source", source);
+    }
     ArrayNode entries = json.putArray("results");
     for (Measurement each : results) {
       ObjectNode entry =
@@ -36,6 +43,7 @@ record BenchReport(List<Measurement> results) {
               .put("finished", each.finished());
       if (each.finished()) {
         entry
+            .put("version", each.version())
             .put("seconds", each.median())
             .put("minSeconds", each.fastest())
             .put("maxSeconds", each.slowest())
@@ -93,9 +101,11 @@ record BenchReport(List<Measurement> results) {
   }
 
   private static String notes(Measurement each) {
-    return each.notes().entrySet().stream()
-        .map(note -> note.getKey() + format(" %.1f", note.getValue()))
-        .sorted()
+    return Stream.concat(
+            Stream.of(each.version()).filter(version -> !version.equals(Versions.RAYLAKE)),
+            each.notes().entrySet().stream()
+                .map(note -> note.getKey() + format(" %.1f", note.getValue()))
+                .sorted())
         .collect(joining(", "));
   }
 

@@ -103,6 +103,10 @@ final class Connection {
     return address != null || !Objects.toString(System.getenv("RAY_ADDRESS"), "").isBlank();
   }
 
+  boolean namesCatalog() {
+    return catalog != null || warehouse != null;
+  }
+
   boolean limitsConcurrency() {
     return concurrency != null;
   }
