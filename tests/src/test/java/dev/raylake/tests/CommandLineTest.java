@@ -107,6 +107,18 @@ class CommandLineTest extends OnEmbeddedRay {
     assertThat(table.rows()).containsExactly("1|a|x,\"y\"", "2|b|null");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"year", "Month", "day", "HOUR", "minute", "second"})
+  void aColumnMayBeNamedLikeAUnitOfTime(String unit) throws IOException {
+    Path source = Files.writeString(folder.resolve("a.csv"), unit + "\n1\n2\n3\n4\n");
+    String table = "delta:" + folder.resolve("t");
+    run("write", source, "--to", table);
+    String condition =
+        "# IS NOT NULL AND 1 < # AND # IN (1, 2, 4) AND # BETWEEN 1 AND 3".replace("#", unit);
+    assertThat(run("read", table, "--where", condition, "--format", "csv").out)
+        .isEqualTo(unit + "\n2\n");
+  }
+
   @Test
   void aTableIsASourceForTheOtherFormatAndForAFolder() {
     Path source = fixture("all_types");

@@ -3,10 +3,12 @@ package dev.raylake.cli.internal;
 import dev.raylake.api.Expr;
 import dev.raylake.api.InvalidInputException;
 import java.math.BigDecimal;
+import java.util.Locale;
 import java.util.regex.Pattern;
 import net.sf.jsqlparser.JSQLParserException;
 import net.sf.jsqlparser.expression.BooleanValue;
 import net.sf.jsqlparser.expression.CastExpression;
+import net.sf.jsqlparser.expression.DateUnitExpression;
 import net.sf.jsqlparser.expression.DoubleValue;
 import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.expression.LongValue;
@@ -91,7 +93,10 @@ final class SqlCondition {
               ? name.substring(1, name.length() - 1).replace(quote + quote, quote)
               : name);
     }
-    return Expr.lit(literal(node));
+    // The parser takes day, month, year and the like for units, wherever they stand.
+    return node instanceof DateUnitExpression unit
+        ? Expr.col(unit.toString().toLowerCase(Locale.ROOT))
+        : Expr.lit(literal(node));
   }
 
   private static Expr negateIf(boolean negate, Expr condition) {

@@ -112,9 +112,9 @@ final class Summaries {
     String replaced =
         summary.filesRemoved() == 0
             ? ""
-            : " Updated "
-                + Output.count(summary.rowsUpdated(), "row")
-                + ", deleted "
+            : (summary.rowsUpdated() == 0
+                    ? " Deleted "
+                    : " Updated " + Output.count(summary.rowsUpdated(), "row") + ", deleted ")
                 + Output.count(summary.rowsDeleted(), "row")
                 + ", removed "
                 + Output.count(summary.filesRemoved(), "file")

@@ -24,7 +24,7 @@ import picocli.CommandLine.Parameters;
       "  raylake write export.csv --to delta:orders",
       "  raylake write 'logs/*.jsonl.gz' --to iceberg:web.events --dry-run",
       "  raylake write changes/ --to delta:orders --mode upsert --key order_id",
-      "  raylake write messy.csv --to delta:orders --date-order dmy --bad-rows bad.jsonl"
+      "  raylake write us.csv --to delta:orders --date-order mdy --bad-rows bad.jsonl"
     })
 final class WriteCommand implements Runnable {
   @Parameters(

@@ -27,6 +27,10 @@ import java.util.stream.Stream;
 
 /** Ray's Jobs API, which a cluster serves at its dashboard. */
 public final class JobsClient {
+  /** Ray kills a stopped job after three seconds, before a write has removed its files. */
+  private static final Map<String, String> TIME_TO_CLEAN_UP =
+      Map.of("RAY_JOB_STOP_WAIT_TIME_S", "300");
+
   private static final ObjectMapper JSON = new ObjectMapper();
 
   /** A job as the cluster sees it. */
@@ -80,7 +84,12 @@ public final class JobsClient {
             .map(code -> "gcs://" + upload(code))
             .toList();
     return post(
-            "jobs/", Map.of("entrypoint", command, "runtime_env", Map.of("py_modules", packages)))
+            "jobs/",
+            Map.of(
+                "entrypoint",
+                command,
+                "runtime_env",
+                Map.of("py_modules", packages, "env_vars", TIME_TO_CLEAN_UP)))
         .path("submission_id")
         .asText();
   }
@@ -111,7 +120,12 @@ public final class JobsClient {
     JsonNode info = get(route(job));
     return new Status(
         info.path("status").asText(),
-        info.path("message").asText().lines().findFirst().orElse(""),
+        info.path("message")
+            .asText()
+            .lines()
+            .findFirst()
+            .orElse("")
+            .replaceFirst(", last available logs.*", ""),
         info.path("driver_exit_code").isInt()
             ? OptionalInt.of(info.get("driver_exit_code").asInt())
             : OptionalInt.empty());
