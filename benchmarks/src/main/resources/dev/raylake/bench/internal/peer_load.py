@@ -140,6 +140,14 @@ def start_ray_on_loopback(scratch: Path) -> None:
     ray.data.DataContext.get_current().enable_progress_bars = False
 
 
+class WithoutPandas:
+    """Only Ray needs pandas. PyArrow would import it anyway, and slow the other peers' start."""
+
+    def find_spec(self, name: str, path: object, target: object = None) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError(name=name)
+
+
 PACKAGES = {"delta": "deltalake", "spark": "pyspark"}
 UPSERTS = {"delta_rs": delta_rs_upsert, "pyiceberg": pyiceberg_upsert}
 PEERS: dict[str, Callable[[Path, Path, str | None], None]] = {
@@ -176,8 +184,7 @@ def main() -> None:
     if args.peer.startswith("ray_"):
         start_ray_on_loopback(Path(tempfile.mkdtemp(dir=dest.parent)))
     else:
-        # Only Ray needs pandas. PyArrow would import it anyway, and slow the others' start.
-        sys.modules["pandas"] = None  # type: ignore[assignment]
+        sys.meta_path.insert(0, WithoutPandas())
 
     warm_ups = max(1, min(2, args.runs))
     seconds, cpus, before = [], [], 0
