@@ -158,8 +158,12 @@ public final class Bench {
         lake, format, settings.scratch.resolve(id), settings.local.resolve(id + ".db"));
   }
 
-  /** Times the work after up to two runs that warm the JVM up, and returns the rows of one run. */
-  long warm(Work work) {
+  void warm(Work work) {
+    warm(work, new PeerRuns(this, "", work.expected, List.of()));
+  }
+
+  /** Times the work after up to two runs that warm the JVM up. */
+  void warm(Work work, PeerRuns peers) {
     List<Meter.Reading> readings = new ArrayList<>();
     List<WriteSummary> writes = new ArrayList<>();
     double preparing = 0;
@@ -172,6 +176,9 @@ public final class Bench {
         verify(Measurement.OURS, target, work.expected);
       }
       remove(target.place());
+      if (run >= 0) {
+        peers.warmTurn();
+      }
     }
     report(
         Measurement.OURS,
@@ -179,13 +186,14 @@ public final class Bench {
         writes.get(0).rows(),
         writes.get(0).bytes(),
         preparing < 0.001 ? Map.of() : Map.of("preparingSeconds", preparing));
-    return writes.get(0).rows();
+    peers.finish(writes.get(0).rows());
   }
 
   /** Times {@code raylake write} as a whole process, and the peers likewise. */
   void wholeProcess(Target.Format format, String source, List<String> flags, Peer... peers) {
     List<Meter.Reading> readings = new ArrayList<>();
     Map<String, Long> expected = checksumsOf(source);
+    PeerRuns others = new PeerRuns(this, source, expected, List.of(), peers);
     long bytes = 0;
     for (int run = 0; run < settings.runs; run++) {
       Target target = localTarget(format);
@@ -204,9 +212,10 @@ public final class Bench {
                       new RaylakeException(
                           "`raylake write` failed in case " + name + ": " + lastError())));
       bytes = verifyAndRemove(Measurement.OURS, target, expected);
+      others.wholeProcessTurn();
     }
     report(Measurement.OURS, readings, Checksums.rows(expected), bytes, Map.of());
-    new PeerRuns(this, source, expected, peers).wholeProcess();
+    others.finish(Checksums.rows(expected));
   }
 
   Target localTarget(Target.Format format) {

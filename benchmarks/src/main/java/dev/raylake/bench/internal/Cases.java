@@ -242,14 +242,13 @@ public final class Cases {
       Consumer<WriteOptions.Builder<?>> options,
       List<String> peerFlags,
       Peer... peers) {
-    long rows =
-        bench.warm(
-            new Bench.Work(
-                format,
-                target -> {},
-                target -> target.write(bench.lake.readFiles(source), options),
-                bench.checksumsOf(source)));
-    new PeerRuns(bench, source, bench.checksumsOf(source), peers).warm(rows, peerFlags);
+    bench.warm(
+        new Bench.Work(
+            format,
+            target -> {},
+            target -> target.write(bench.lake.readFiles(source), options),
+            bench.checksumsOf(source)),
+        new PeerRuns(bench, source, bench.checksumsOf(source), peerFlags, peers));
   }
 
   private static Consumer<Target> populate(Bench bench) {
@@ -300,16 +299,15 @@ public final class Cases {
     String changes = bench.input("changes-" + clustered, () -> shippedLater(all.filter(changed)));
     Map<String, Long> expected = Checksums.of(all.filter(changed.not()));
     bench.checksumsOf(changes).forEach((column, sum) -> expected.merge(column, sum, Long::sum));
-    long rows =
-        bench.warm(
-            new Bench.Work(
-                format,
-                populate(bench),
-                target ->
-                    target.write(
-                        bench.lake.readParquet(changes), upsertOn("l_orderkey", "l_linenumber")),
-                expected));
-    new PeerRuns(bench, bench.lineitem(), expected, peer).warm(rows, List.of("--upsert", changes));
+    bench.warm(
+        new Bench.Work(
+            format,
+            populate(bench),
+            target ->
+                target.write(
+                    bench.lake.readParquet(changes), upsertOn("l_orderkey", "l_linenumber")),
+            expected),
+        new PeerRuns(bench, bench.lineitem(), expected, List.of("--upsert", changes), peer));
   }
 
   private static Consumer<WriteOptions.Builder<?>> upsertOn(String... keys) {

@@ -40,7 +40,7 @@ enum Peer {
     return this == RAY_PARQUET || this == RAY_ICEBERG || this == SPARK;
   }
 
-  /** Returns the command that loads a source once to warm up, and then so many times. */
+  /** Returns the command that warms up on a source, and then loads it so many times. */
   List<String> command(Path folder, String source, Location dest, int runs, List<String> flags) {
     Path script = folder.resolve("peer_load.py");
     try (InputStream in = requireNonNull(Peer.class.getResourceAsStream("peer_load.py"))) {

@@ -34,7 +34,8 @@ final class ClusterSettings {
           "-XX:Tier4InvocationThreshold=60000",
           "-XX:Tier4MinInvocationThreshold=6000",
           "-XX:Tier4CompileThreshold=150000",
-          "-XX:Tier4BackEdgeThreshold=200000");
+          "-XX:Tier4BackEdgeThreshold=200000",
+          "-XX:InlineSmallCode=1000");
 
   private ClusterSettings() {}
 

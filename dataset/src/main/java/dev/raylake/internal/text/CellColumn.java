@@ -4,6 +4,7 @@ import dev.raylake.files.internal.model.BytesValues;
 import dev.raylake.files.internal.model.DataType;
 import dev.raylake.files.internal.model.LittleEndian;
 import dev.raylake.files.internal.model.LongValues;
+import dev.raylake.files.internal.model.ShortCopy;
 import dev.raylake.files.internal.model.Values;
 import java.util.Arrays;
 
@@ -86,7 +87,7 @@ final class CellColumn {
       // A whole word is quicker than a short copy.
       LittleEndian.putLong(data, at, LittleEndian.getLong(bytes, from));
     } else {
-      System.arraycopy(bytes, from, data, at, length);
+      ShortCopy.overrunning(bytes, from, data, at, length);
     }
     offsets[row + 1] = at + length;
   }

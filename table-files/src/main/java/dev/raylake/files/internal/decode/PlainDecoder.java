@@ -3,6 +3,7 @@ package dev.raylake.files.internal.decode;
 import dev.raylake.files.internal.model.BytesValues;
 import dev.raylake.files.internal.model.LittleEndian;
 import dev.raylake.files.internal.model.LongValues;
+import dev.raylake.files.internal.model.ShortCopy;
 import dev.raylake.files.internal.model.Values;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -86,7 +87,7 @@ final class PlainDecoder {
     }
     byte[] data = new byte[offsets[count]];
     for (int i = 0; i < count; i++) {
-      System.arraycopy(
+      ShortCopy.overrunning(
           bytes, start + offsets[i] + 4 * (i + 1), data, offsets[i], offsets[i + 1] - offsets[i]);
     }
     return new BytesValues(data, offsets, null);

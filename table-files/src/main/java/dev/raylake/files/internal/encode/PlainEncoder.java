@@ -7,6 +7,7 @@ import dev.raylake.files.internal.model.BytesValues;
 import dev.raylake.files.internal.model.LittleEndian;
 import dev.raylake.files.internal.model.LongValues;
 import dev.raylake.files.internal.model.Scalars;
+import dev.raylake.files.internal.model.ShortCopy;
 import dev.raylake.files.internal.model.Values;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -78,7 +79,7 @@ final class PlainEncoder {
       int start = values.start(row);
       int length = values.end(row) - start;
       LittleEndian.putInt(bytes, at, length);
-      System.arraycopy(data, start, bytes, at + 4, length);
+      ShortCopy.overrunning(data, start, bytes, at + 4, length);
       at += 4 + length;
     }
   }
