@@ -11,7 +11,7 @@ public final class Chart {
   private static final int LINE = 22;
   private static final int BARS_LEFT = 240;
   private static final int BARS_WIDTH = 230;
-  private static final int COLUMN = 88;
+  private static final int COLUMN = 102;
 
   private final StringBuilder shapes = new StringBuilder();
   private int top = 4;
