@@ -13,6 +13,8 @@
   <properties>
     <!-- Little code stays hot here, and the optimizing compiler would take much of the CPU. -->
     <test.jit>-XX:TieredStopAtLevel=1</test.jit>
+    <!-- These tests often wait for a server or a process, so a second JVM uses the idle core. -->
+    <forkCount>2</forkCount>
   </properties>
 
   <dependencies>
