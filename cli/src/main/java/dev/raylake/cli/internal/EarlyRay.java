@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
+import org.slf4j.LoggerFactory;
 
 /**
  * Starts embedded Ray on another core while the command line is parsed. Each takes about a quarter
@@ -28,6 +29,8 @@ final class EarlyRay {
         && RUN_TASKS.contains(arguments.get(0))
         && !arguments.contains("--help")
         && !arguments.contains("-h")) {
+      // While one thread sets SLF4J up, another may get a logger that stays mute for good.
+      LoggerFactory.getILoggerFactory();
       Executor newThread = work -> new Thread(work, "raylake-start").start();
       started = CompletableFuture.supplyAsync(() -> new RaySession(Optional.empty()), newThread);
       finished = started.thenRunAsync(PageCodecs::loadSnappy, newThread);
