@@ -21,12 +21,13 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "read",
-    description = "Print a table's rows.",
+    description = "Print the rows of a table, or of a Parquet folder.",
     sortOptions = false,
     footer = {
       "%nExamples:",
       "  raylake read delta:orders --where \"region = 'EU'\" --limit 5",
-      "  raylake read iceberg:sales.orders --format csv > orders.csv"
+      "  raylake read iceberg:sales.orders --format csv > orders.csv",
+      "  raylake read parquet:exports/orders"
     })
 final class ReadCommand extends TableCommand {
   private static final int SCREEN_ROWS = 20;

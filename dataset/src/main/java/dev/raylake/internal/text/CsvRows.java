@@ -76,6 +76,7 @@ final class CsvRows implements RowReader {
   private final int required;
 
   private long lines;
+  private long nullRowsSkipped;
   private boolean multibyte;
 
   private CsvRows(TextWindow window, CsvLayout layout, TextOptions options) {
@@ -107,13 +108,21 @@ final class CsvRows implements RowReader {
       } catch (BadRow bad) {
         throw bad.cause == BadRow.Cause.FATAL ? bad : bad.inColumn(nameOf(cells.count()));
       }
-    } while (isBlank() && !options.keepBlankRows());
+    } while (skipsAsBlank());
     if (!cells.isAscii()) {
       checkEncoding();
     }
     if (cells.count() != names.size()) {
       checkWidth();
     }
+    return true;
+  }
+
+  private boolean skipsAsBlank() {
+    if (options.keepBlankRows() || !isBlank()) {
+      return false;
+    }
+    nullRowsSkipped += cells.count() == names.size() ? 1 : 0;
     return true;
   }
 
@@ -178,6 +187,11 @@ final class CsvRows implements RowReader {
   @Override
   public long linesBefore() {
     return lines;
+  }
+
+  @Override
+  public long nullRowsSkipped() {
+    return nullRowsSkipped;
   }
 
   @Override

@@ -22,6 +22,7 @@ record Finding(
     long lines,
     long rows,
     long badRows,
+    long nullRowsSkipped,
     long multibyteRows,
     long rowsNotUtf8,
     @Nullable BadRow problem,
@@ -37,7 +38,7 @@ record Finding(
       }
       return pass(part.startingAt(scan.window.position()), scan, profile, options);
     } catch (BadRow tooLong) {
-      return new Finding(part, -1, 0, 0, 0, 0, 0, tooLong, 0, profile);
+      return new Finding(part, -1, 0, 0, 0, 0, 0, 0, tooLong, 0, profile);
     } catch (UncheckedIOException e) {
       throw part.file().failure(requireNonNull(e.getCause()));
     }
@@ -60,6 +61,7 @@ record Finding(
               scan.rows.linesBefore(),
               rows,
               bad,
+              scan.rows.nullRowsSkipped(),
               multibyte,
               notUtf8,
               problem,
@@ -81,7 +83,7 @@ record Finding(
                 || (row.cause == BadRow.Cause.ENCODING && part.file().mayBeLatin());
         if (row.cause == BadRow.Cause.FATAL || !goesOn) {
           return new Finding(
-              part, -1, 0, rows, bad, multibyte, notUtf8, problem, problemLine, profile);
+              part, -1, 0, rows, bad, 0, multibyte, notUtf8, problem, problemLine, profile);
         }
       }
     }

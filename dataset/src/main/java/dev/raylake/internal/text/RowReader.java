@@ -17,6 +17,11 @@ interface RowReader {
   /** Returns how many lines this has passed before the current row. */
   long linesBefore();
 
+  /** Returns how many blank rows this has skipped that could as well be rows of nulls. */
+  default long nullRowsSkipped() {
+    return 0;
+  }
+
   /** Returns the current row as the file has it, as far as that can be told. */
   String text();
 

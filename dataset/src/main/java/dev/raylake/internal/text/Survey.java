@@ -236,6 +236,13 @@ final class Survey {
       profile.add(finding.profile());
       lines += finding.lines();
     }
+    long skipped = findings.stream().mapToLong(Finding::nullRowsSkipped).sum();
+    if (skipped > 0) {
+      notify(
+          first,
+          (skipped == 1 ? "1 row has no value, and is" : skipped + " rows have no value, and are")
+              + " skipped (keepBlankRows, --keep-blank-rows).");
+    }
     profile
         .fields()
         .removeIf(column -> !column.has(Profile.NAMED | (Profile.KINDS & ~Profile.SPACES)));

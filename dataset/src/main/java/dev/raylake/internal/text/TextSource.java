@@ -40,7 +40,6 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.arrow.vector.types.pojo.Schema;
-import org.slf4j.LoggerFactory;
 
 /** CSV or JSON files as a source. They are read once when it is made, to find their types. */
 public final class TextSource implements PlannedSource {
@@ -122,7 +121,7 @@ public final class TextSource implements PlannedSource {
         .columnTypes()
         .keySet()
         .forEach(name -> Column.require(source.columns, name, "The column"));
-    source.warnOfDatesLeftAsText();
+    DoubtfulTypes.warn(source.columns, files, all, options);
     for (Survey.Surveyed file : files) {
       source.requireSharedName(
           file,
@@ -130,27 +129,6 @@ public final class TextSource implements PlannedSource {
           files.get(0).found().file().location());
     }
     return source;
-  }
-
-  private void warnOfDatesLeftAsText() {
-    columns.stream()
-        .filter(
-            column ->
-                column.kind() == Kind.STRING
-                    && !surveyed.options.allText()
-                    && Inference.declaredType(surveyed.options, column.name()).isEmpty())
-        .map(column -> surveyed.profile.find(column.name()))
-        .filter(
-            field ->
-                field.has(Profile.DAY_FIRST | Profile.MONTH_FIRST | Profile.SHORT_YEAR)
-                    && !field.has(Profile.TEXT))
-        .limit(3)
-        .forEach(
-            field ->
-                LoggerFactory.getLogger(TextSource.class)
-                    .warn(
-                        "Column {} looks like dates, but their order or century is not certain, so a new column for it is text (dateOrder, --date-order dmy or --date-order mdy).",
-                        BadRow.quoted(field.name.replaceAll("\\p{Cc}", " "))));
   }
 
   /** Refuses files whose guessed header has none of a table's names. */
