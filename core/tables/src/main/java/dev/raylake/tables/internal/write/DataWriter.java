@@ -30,6 +30,7 @@ public final class DataWriter implements AutoCloseable {
   private final @Nullable Expr required;
   private final IdentityCounter identities;
   private final List<WrittenFile> files = new ArrayList<>();
+  private final Publisher publisher = new Publisher(files::add);
   private int reported;
   private List<Column> incoming;
   private List<Column> ofEmptyBlocks = List.of();
@@ -73,7 +74,7 @@ public final class DataWriter implements AutoCloseable {
       List<Column> schema = plan.resolve(incoming);
       if (writer == null || !schema.equals(writer.schema())) {
         finishFiles();
-        writer = new PartitionedWriter(plan, schema, names, files::add);
+        writer = new PartitionedWriter(plan, schema, names, publisher);
       }
       toRows = plan.toRows(lastBlock, schema, identities);
     }
@@ -82,6 +83,7 @@ public final class DataWriter implements AutoCloseable {
       requireInside(rows, new Filter(required, rows.columns()));
     }
     writer.write(rows, inOnePartition);
+    publisher.collectFinished();
   }
 
   private static void requireInside(ColumnBlock rows, Filter filter) {
@@ -112,6 +114,7 @@ public final class DataWriter implements AutoCloseable {
   /** Publishes the open files, and returns all. */
   public TaskFiles finish() {
     finishFiles();
+    publisher.awaitAll();
     reported = files.size();
     return new TaskFiles(
         incoming.isEmpty() ? SchemaUnion.of(incoming, ofEmptyBlocks) : incoming,
@@ -121,7 +124,9 @@ public final class DataWriter implements AutoCloseable {
 
   @Override
   public void close() {
-    closeFiles();
+    try (publisher) {
+      closeFiles();
+    }
     // Nobody else knows of these files, so no commit can name them.
     List<WrittenFile> unreported = files.subList(reported, files.size());
     try {

@@ -14,7 +14,7 @@ sealed interface PartitionFiles extends AutoCloseable permits RollingWriter, Rol
   /** Frees the memory of the open row group, if the files have row groups. */
   default void flushRowGroup() {}
 
-  /** Publishes the open file, if there is one. */
+  /** Hands the open file, if there is one, to the {@link Publisher}. */
   void finish();
 
   /** Discards the open file. */

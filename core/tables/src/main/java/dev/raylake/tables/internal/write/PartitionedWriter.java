@@ -27,7 +27,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.parquet.format.FieldRepetitionType;
 import org.jspecify.annotations.Nullable;
@@ -49,7 +48,7 @@ final class PartitionedWriter implements AutoCloseable {
   private final FilePlan plan;
   private final List<Column> schema;
   private final FileNames names;
-  private final Consumer<WrittenFile> published;
+  private final Publisher publisher;
   private final List<Integer> stored;
   private final FileSchema layout;
   private final RollingTextWriter.@Nullable Shared text;
@@ -57,12 +56,11 @@ final class PartitionedWriter implements AutoCloseable {
   private final Map<List<@Nullable Object>, PartitionFiles> writers = new LinkedHashMap<>();
   private final ExternalSorter deferred = new ExternalSorter(TaskMemory.forRows());
 
-  PartitionedWriter(
-      FilePlan plan, List<Column> schema, FileNames names, Consumer<WrittenFile> published) {
+  PartitionedWriter(FilePlan plan, List<Column> schema, FileNames names, Publisher publisher) {
     this.plan = plan;
     this.schema = schema;
     this.names = names;
-    this.published = published;
+    this.publisher = publisher;
     this.stored = plan.stored(schema);
     this.layout =
         new FileSchema(
@@ -198,8 +196,8 @@ final class PartitionedWriter implements AutoCloseable {
         partition,
         key ->
             text != null
-                ? new RollingTextWriter(text, key, names, published)
-                : new RollingWriter(plan, schema, layout, key, names, published));
+                ? new RollingTextWriter(text, key, names, publisher)
+                : new RollingWriter(plan, schema, layout, key, names, publisher));
   }
 
   private void defer(Batch batch) {
@@ -219,7 +217,7 @@ final class PartitionedWriter implements AutoCloseable {
     deferred.add(batch.with(RowKeys.encode(key, batch.size())));
   }
 
-  /** Publishes all files. */
+  /** Hands all files to the publisher. */
   void finish() {
     finishOpenFiles();
     Cursors.drain(

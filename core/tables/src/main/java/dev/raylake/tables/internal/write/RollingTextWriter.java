@@ -11,7 +11,6 @@ import dev.raylake.storage.internal.StorageErrors;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -31,19 +30,16 @@ final class RollingTextWriter implements PartitionFiles {
   private final Shared shared;
   private final List<@Nullable Object> partition;
   private final FileNames names;
-  private final Consumer<WrittenFile> published;
+  private final Publisher publisher;
   private @Nullable OpenFile open;
   private long rows;
 
   RollingTextWriter(
-      Shared shared,
-      List<@Nullable Object> partition,
-      FileNames names,
-      Consumer<WrittenFile> published) {
+      Shared shared, List<@Nullable Object> partition, FileNames names, Publisher publisher) {
     this.shared = shared;
     this.partition = partition;
     this.names = names;
-    this.published = published;
+    this.publisher = publisher;
   }
 
   @Override
@@ -90,14 +86,14 @@ final class RollingTextWriter implements PartitionFiles {
     if (file == null) {
       return;
     }
-    open = null;
-    try (PendingFile out = file.out) {
+    try {
       file.text.close();
-      out.publish();
     } catch (IOException e) {
       throw StorageErrors.cannot("write " + file.location, e);
     }
-    published.accept(
+    open = null;
+    publisher.publish(
+        file.out,
         new WrittenFile(
             file.location,
             file.stored.count(),

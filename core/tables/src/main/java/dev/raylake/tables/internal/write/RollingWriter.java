@@ -16,7 +16,6 @@ import dev.raylake.storage.internal.StorageErrors;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -33,7 +32,7 @@ final class RollingWriter implements PartitionFiles {
   private final FileSchema encodedLayout;
   private final List<@Nullable Object> partition;
   private final FileNames names;
-  private final Consumer<WrittenFile> published;
+  private final Publisher publisher;
   private final long target;
   private @Nullable OpenFile open;
 
@@ -49,13 +48,13 @@ final class RollingWriter implements PartitionFiles {
       FileSchema encodedLayout,
       List<@Nullable Object> partition,
       FileNames names,
-      Consumer<WrittenFile> published) {
+      Publisher publisher) {
     this.plan = plan;
     this.schema = schema;
     this.encodedLayout = encodedLayout;
     this.partition = partition;
     this.names = names;
-    this.published = published;
+    this.publisher = publisher;
     this.target = plan.settings().targetFileSize();
   }
 
@@ -152,13 +151,13 @@ final class RollingWriter implements PartitionFiles {
       return;
     }
     ParquetWriter writer = open.writer;
-    try (PendingFile out = open.out) {
+    try {
       writer.finish();
-      out.publish();
     } catch (IOException e) {
       throw failure(e);
     }
-    published.accept(
+    PendingFile out = open.out;
+    WrittenFile file =
         new WrittenFile(
             open.location,
             writer.position(),
@@ -167,8 +166,9 @@ final class RollingWriter implements PartitionFiles {
             encodedLayout.columns(),
             partition,
             writer.stats(),
-            writer.rowGroupOffsets()));
+            writer.rowGroupOffsets());
     open = null;
+    publisher.publish(out, file);
   }
 
   private RaylakeException failure(IOException e) {
