@@ -3,6 +3,7 @@ package dev.raylake.tests;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.raylake.Dataset;
+import dev.raylake.expressions.internal.sql.SqlParser;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -11,6 +12,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class ShuffleTest extends OnEmbeddedRay {
   @Test
@@ -42,6 +44,16 @@ class ShuffleTest extends OnEmbeddedRay {
     assertThat(table.write(rows, options -> options.groupByPartition(true)).files()).isEqualTo(5);
     assertThat(table.query("SELECT count(*), count(DISTINCT id) FROM t"))
         .containsExactly("2000|1000");
+  }
+
+  @ParameterizedTest
+  @EnumSource(Format.class)
+  void aSmallInputGivesOneFileAPartition(Format format) {
+    TestTable table = newTable(format);
+    Dataset rows = lake.range(1000).withColumn("p", SqlParser.expression("id % 40"));
+    assertThat(table.write(rows, options -> options.partitionBy("p")).files()).isEqualTo(40);
+    assertThat(table.query("SELECT count(*), count(DISTINCT id) FROM t"))
+        .containsExactly("1000|1000");
   }
 
   @Test

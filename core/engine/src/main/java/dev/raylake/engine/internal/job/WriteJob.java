@@ -22,6 +22,7 @@ import dev.raylake.engine.internal.run.TaskExecutor;
 import dev.raylake.engine.internal.run.TaskRunner;
 import dev.raylake.engine.internal.run.TaskSettings;
 import dev.raylake.engine.internal.stage.Pipeline;
+import dev.raylake.engine.internal.stage.SmallInput;
 import dev.raylake.engine.internal.stage.TaskPlanner;
 import dev.raylake.formats.internal.text.TextSource;
 import java.io.Serializable;
@@ -64,6 +65,8 @@ public final class WriteJob<T extends Serializable> implements WriteContext, Wri
   private @Nullable List<Column> expected;
   private boolean mayTruncateTimes = true;
   private boolean skipped;
+  private final boolean concurrencyIsChosen;
+  private boolean joinsSmallInput;
   private long rows;
 
   public WriteJob(
@@ -77,6 +80,7 @@ public final class WriteJob<T extends Serializable> implements WriteContext, Wri
     this.progress = progress;
     this.plan = plan;
     this.sink = sink;
+    this.concurrencyIsChosen = settings.concurrency() > 0;
     this.runner =
         new TaskRunner(executor, settings.withDriverNode(sink.requiresDriverNode()), sink.name());
   }
@@ -111,6 +115,9 @@ public final class WriteJob<T extends Serializable> implements WriteContext, Wri
           Plan optimized = Optimizer.forWriting(plan, startTime);
           scans = optimized.scans();
           tasks = new TaskPlanner(runner).tasks(optimized, sink.minRowsPerTask());
+          if (joinsSmallInput) {
+            tasks = SmallInput.joined(tasks);
+          }
           runWriteTasks(IntStream.range(0, tasks.size()).boxed().toList());
           return tasks;
         },
@@ -258,6 +265,11 @@ public final class WriteJob<T extends Serializable> implements WriteContext, Wri
   @Override
   public void groupRowsBy(KeyFunction keys) {
     plan = new Shuffle(plan, 0, keys);
+  }
+
+  @Override
+  public void preferOneTask() {
+    joinsSmallInput = !concurrencyIsChosen;
   }
 
   @Override

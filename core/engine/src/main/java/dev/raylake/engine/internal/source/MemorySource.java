@@ -8,6 +8,7 @@ import dev.raylake.api.ReadTask;
 import dev.raylake.api.TaskContext;
 import dev.raylake.api.internal.Cursors;
 import dev.raylake.api.internal.Packing;
+import dev.raylake.api.internal.SizedRead;
 import dev.raylake.columnar.internal.arrow.ArrowImport;
 import dev.raylake.columnar.internal.arrow.ArrowTypes;
 import dev.raylake.columnar.internal.arrow.ExtensionTypes;
@@ -103,7 +104,12 @@ public final class MemorySource implements Datasource {
         .toList();
   }
 
-  private record Task(List<Column> columns, List<TypedBatch> parts) implements ReadTask {
+  private record Task(List<Column> columns, List<TypedBatch> parts) implements SizedRead {
+    @Override
+    public long bytes() {
+      return parts.stream().mapToLong(part -> part.batch().byteSize() / 2).sum();
+    }
+
     @Override
     public OptionalLong rowCount() {
       return OptionalLong.of(parts.stream().mapToLong(part -> part.batch().size()).sum());

@@ -7,6 +7,7 @@ import dev.raylake.api.InvalidInputException;
 import dev.raylake.api.ReadTask;
 import dev.raylake.api.TaskContext;
 import dev.raylake.api.internal.Cursors;
+import dev.raylake.api.internal.SizedRead;
 import dev.raylake.columnar.internal.arrow.ArrowTypes;
 import dev.raylake.columnar.internal.block.ColumnBlock;
 import dev.raylake.columnar.internal.values.Batch;
@@ -44,7 +45,12 @@ public record RangeSource(long count) implements Datasource {
         .toList();
   }
 
-  private record Task(long from, long to) implements ReadTask {
+  private record Task(long from, long to) implements SizedRead {
+    @Override
+    public long bytes() {
+      return 4 * (to - from);
+    }
+
     @Override
     public OptionalLong rowCount() {
       return OptionalLong.of(to - from);

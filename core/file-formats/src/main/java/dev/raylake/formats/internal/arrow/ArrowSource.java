@@ -10,6 +10,7 @@ import dev.raylake.api.TaskContext;
 import dev.raylake.api.internal.Cursors;
 import dev.raylake.api.internal.InParallel;
 import dev.raylake.api.internal.Packing;
+import dev.raylake.api.internal.SizedRead;
 import dev.raylake.columnar.internal.arrow.ArrowImport;
 import dev.raylake.columnar.internal.arrow.ArrowTypes;
 import dev.raylake.columnar.internal.arrow.ExtensionTypes;
@@ -147,7 +148,12 @@ public final class ArrowSource implements Datasource {
   }
 
   private record Task(Storage storage, List<Column> columns, List<Piece> pieces)
-      implements ReadTask {
+      implements SizedRead {
+    @Override
+    public long bytes() {
+      return SizedRead.bytesOf(pieces, piece -> piece.bytes / 2);
+    }
+
     @Override
     public Cursor<Block> read(TaskContext context) {
       return Cursors.flatMap(Cursor.of(pieces), (Piece piece) -> read(piece, context.allocator()));

@@ -9,6 +9,7 @@ import dev.raylake.api.TaskContext;
 import dev.raylake.api.internal.Cursors;
 import dev.raylake.api.internal.InParallel;
 import dev.raylake.api.internal.Packing;
+import dev.raylake.api.internal.SizedRead;
 import dev.raylake.columnar.internal.arrow.ArrowTypes;
 import dev.raylake.columnar.internal.arrow.ExtensionTypes;
 import dev.raylake.columnar.internal.block.ColumnBlock;
@@ -181,7 +182,12 @@ public final class ParquetSource implements Datasource {
   }
 
   private record Task(Storage storage, List<Column> columns, TimeRules times, List<Piece> pieces)
-      implements ReadTask {
+      implements SizedRead {
+    @Override
+    public long bytes() {
+      return SizedRead.bytesOf(pieces, Piece::bytes);
+    }
+
     @Override
     public OptionalLong rowCount() {
       return OptionalLong.of(pieces.stream().mapToLong(Piece::rows).sum());

@@ -9,6 +9,7 @@ import dev.raylake.api.ReadTask;
 import dev.raylake.api.TaskContext;
 import dev.raylake.api.internal.Cursors;
 import dev.raylake.api.internal.Packing;
+import dev.raylake.api.internal.SizedRead;
 import dev.raylake.columnar.internal.arrow.ArrowTypes;
 import dev.raylake.columnar.internal.block.ColumnBlock;
 import dev.raylake.columnar.internal.block.Constant;
@@ -285,7 +286,12 @@ public final class TextSource implements AdaptiveSource {
   }
 
   private record Task(List<Column> columns, List<SplitReader> readers, long rows)
-      implements ReadTask {
+      implements SizedRead {
+    @Override
+    public long bytes() {
+      return SizedRead.bytesOf(readers, reader -> reader.aligned().split().cost() / SHRINKAGE);
+    }
+
     @Override
     public OptionalLong rowCount() {
       return OptionalLong.of(rows);

@@ -11,6 +11,7 @@ import dev.raylake.api.TableVersion;
 import dev.raylake.api.TaskContext;
 import dev.raylake.api.internal.Cursors;
 import dev.raylake.api.internal.Packing;
+import dev.raylake.api.internal.SizedRead;
 import dev.raylake.columnar.internal.arrow.ArrowTypes;
 import dev.raylake.columnar.internal.block.ColumnBlock;
 import dev.raylake.columnar.internal.cast.SchemaUnion;
@@ -157,7 +158,12 @@ public final class TableSource implements Datasource {
   }
 
   private record Task(TableReader reader, List<Integer> indexes, List<Piece> pieces)
-      implements ReadTask {
+      implements SizedRead {
+    @Override
+    public long bytes() {
+      return SizedRead.bytesOf(pieces, piece -> piece.file.size() / piece.parts);
+    }
+
     @Override
     public Cursor<Block> read(TaskContext context) {
       return Cursors.flatMap(

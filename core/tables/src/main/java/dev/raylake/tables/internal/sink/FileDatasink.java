@@ -187,6 +187,8 @@ public class FileDatasink implements TableDatasink {
     plan = first;
     if (first.settings().groupByPartition() && !first.partitioning().isEmpty()) {
       context.groupRowsBy(new PartitionKeys(first));
+    } else if (!first.partitioning().isEmpty()) {
+      context.preferOneTask();
     }
     if (first.layout().root().isLocal() && context.nodeCount() > 1 && !first.settings().dryRun()) {
       probe = SharedFolderProbe.place(first.layout().root(), write);
