@@ -7,21 +7,15 @@ import dev.raylake.columnar.internal.values.BytesValues;
 import dev.raylake.columnar.internal.values.LongValues;
 import dev.raylake.columnar.internal.values.NestedValues;
 import dev.raylake.columnar.internal.values.Values;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.nio.IntBuffer;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.BaseFixedWidthVector;
-import org.apache.arrow.vector.BaseVariableWidthVector;
 import org.apache.arrow.vector.BitVectorHelper;
 import org.apache.arrow.vector.Decimal256Vector;
 import org.apache.arrow.vector.DecimalVector;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.FixedSizeBinaryVector;
-import org.apache.arrow.vector.Float4Vector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.complex.ListVector;
 import org.apache.arrow.vector.complex.MapVector;
@@ -34,10 +28,16 @@ public final class ArrowExport {
 
   /** Returns a new root, which the caller closes. {@code schema} is from {@link ArrowTypes}. */
   public static VectorSchemaRoot toRoot(Batch batch, Schema schema, BufferAllocator allocator) {
+    return toRoot(batch, schema, allocator, new ArrowImage());
+  }
+
+  private static VectorSchemaRoot toRoot(
+      Batch batch, Schema schema, BufferAllocator allocator, ArrowImage image) {
+    image.clear();
     VectorSchemaRoot root = VectorSchemaRoot.create(schema, allocator);
     try {
       for (int i = 0; i < batch.columns().size(); i++) {
-        fill(root.getVector(i), batch.column(i));
+        fill(root.getVector(i), batch.column(i), image);
       }
       root.setRowCount(batch.size());
       return root;
@@ -50,29 +50,35 @@ public final class ArrowExport {
   /** Converts each batch in turn. The cursor owns the roots. */
   public static Cursor<VectorSchemaRoot> toRoots(
       Cursor<Batch> batches, Schema schema, BufferAllocator allocator) {
+    return toRoots(batches, schema, allocator, new ArrowImage());
+  }
+
+  /** Also keeps the bytes of the present root in {@code image}. */
+  public static Cursor<VectorSchemaRoot> toRoots(
+      Cursor<Batch> batches, Schema schema, BufferAllocator allocator, ArrowImage image) {
     return Cursors.flatMap(
         batches,
         batch -> {
-          VectorSchemaRoot root = toRoot(batch, schema, allocator);
+          VectorSchemaRoot root = toRoot(batch, schema, allocator, image);
           return Cursors.onClose(Cursor.of(List.of(root)), root::close);
         });
   }
 
-  private static void fill(FieldVector vector, Values values) {
-    if (vector instanceof BaseVariableWidthVector strings) {
-      fillStrings(strings, ((BytesValues) values).compact());
+  private static void fill(FieldVector vector, Values values, ArrowImage image) {
+    if (image.load(vector, values)) {
+      return;
     } else if (vector instanceof BaseFixedWidthVector fixed) {
       fixed.allocateNew(values.size());
       if (values instanceof LongValues longs) {
-        fillLongs(fixed, longs.longs());
+        fillNarrow(fixed, longs.longs());
       } else {
         fillFixedBytes(fixed, (BytesValues) values);
       }
       fillValidity(fixed.getValidityBuffer(), values);
     } else if (vector instanceof StructVector struct) {
-      fillStruct(struct, (NestedValues) values);
+      fillStruct(struct, (NestedValues) values, image);
     } else if (vector instanceof ListVector list) {
-      fillList(list, (NestedValues) values);
+      fillList(list, (NestedValues) values, image);
     }
     vector.setValueCount(values.size());
   }
@@ -87,53 +93,14 @@ public final class ArrowExport {
     }
   }
 
-  private static void fillStrings(BaseVariableWidthVector vector, BytesValues values) {
-    int[] offsets = values.offsets();
-    vector.allocateNew(values.totalLength(), values.size());
-    vector.getDataBuffer().setBytes(0, values.data(), offsets[0], values.totalLength());
-    IntBuffer starts = bytesOf(vector.getOffsetBuffer(), 4L * offsets.length).asIntBuffer();
-    starts.put(
-        offsets[0] == 0
-            ? offsets
-            : IntStream.of(offsets).map(offset -> offset - offsets[0]).toArray());
-    fillValidity(vector.getValidityBuffer(), values);
-    vector.setLastSet(values.size() - 1);
-  }
-
-  private static ByteBuffer bytesOf(ArrowBuf buffer, long length) {
-    return buffer.nioBuffer(0, Math.toIntExact(length)).order(ByteOrder.LITTLE_ENDIAN);
-  }
-
-  private static void fillLongs(BaseFixedWidthVector vector, long[] longs) {
+  private static void fillNarrow(BaseFixedWidthVector vector, long[] longs) {
     ArrowBuf data = vector.getDataBuffer();
-    int width = vector.getTypeWidth();
-    boolean floats = vector instanceof Float4Vector;
-    // A buffer checks its bounds for each value that is set, so the usual widths go in one copy.
-    if (width == Long.BYTES) {
-      bytesOf(data, 8L * longs.length).asLongBuffer().put(longs);
-      return;
-    } else if (width == Integer.BYTES) {
-      int[] ints = new int[longs.length];
-      for (int row = 0; row < ints.length; row++) {
-        ints[row] =
-            floats
-                ? Float.floatToRawIntBits((float) Double.longBitsToDouble(longs[row]))
-                : (int) longs[row];
-      }
-      bytesOf(data, 4L * ints.length).asIntBuffer().put(ints);
-      return;
-    }
     for (int row = 0; row < longs.length; row++) {
-      long value = longs[row];
-      long at = (long) width * row;
-      switch (width) {
-        case 0 -> BitVectorHelper.setValidityBit(data, row, (int) value);
-        case 1 -> data.setByte(at, (int) value);
-        case 2 -> data.setShort(at, (int) value);
-        default -> {
-          data.setLong(at, value);
-          data.setLong(at + 8, value >> 63);
-        }
+      int value = (int) longs[row];
+      switch (vector.getTypeWidth()) {
+        case 0 -> BitVectorHelper.setValidityBit(data, row, value);
+        case 1 -> data.setByte(row, value);
+        default -> data.setShort(2L * row, value);
       }
     }
   }
@@ -153,9 +120,9 @@ public final class ArrowExport {
     }
   }
 
-  private static void fillStruct(StructVector vector, NestedValues values) {
+  private static void fillStruct(StructVector vector, NestedValues values, ArrowImage image) {
     for (int i = 0; i < values.children().size(); i++) {
-      fill(vector.getChildrenFromFields().get(i), values.children().get(i));
+      fill(vector.getChildrenFromFields().get(i), values.children().get(i), image);
     }
     for (int row = 0; row < values.size(); row++) {
       if (values.isNull(row)) {
@@ -166,7 +133,7 @@ public final class ArrowExport {
     }
   }
 
-  private static void fillList(ListVector vector, NestedValues values) {
+  private static void fillList(ListVector vector, NestedValues values, ArrowImage image) {
     int[] offsets = values.offsets();
     vector.setInitialCapacity(values.size(), 0);
     vector.allocateNew();
@@ -180,6 +147,7 @@ public final class ArrowExport {
         vector.getDataVector(),
         vector instanceof MapVector
             ? new NestedValues(offsets[values.size()], null, null, values.children())
-            : values.children().get(0));
+            : values.children().get(0),
+        image);
   }
 }

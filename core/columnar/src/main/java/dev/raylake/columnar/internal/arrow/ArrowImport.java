@@ -20,6 +20,7 @@ import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
@@ -69,6 +70,13 @@ public final class ArrowImport {
    * cursor is used up; the batches are copies and outlive it.
    */
   public Cursor<Batch> batches(VectorSchemaRoot root, List<Column> columns) {
+    return batches(root, columns, new ArrowImage());
+  }
+
+  /**
+   * Like {@link #batches(VectorSchemaRoot, List)}, but reads only the columns that have changed.
+   */
+  public Cursor<Batch> batches(VectorSchemaRoot root, List<Column> columns, ArrowImage before) {
     narrowDecimals.clear();
     int rows = root.getRowCount();
     long bytes = 0;
@@ -86,6 +94,8 @@ public final class ArrowImport {
       bytes += vector.getBufferSize();
     }
     int step = Batch.rowsFor(rows, bytes);
+    List<Optional<Values>> unchanged =
+        root.getFieldVectors().stream().map(vector -> before.unchanged(vector, rows)).toList();
     Iterator<Integer> starts =
         IntStream.iterate(0, from -> from < rows, from -> from + step).iterator();
     return () -> {
@@ -95,24 +105,33 @@ public final class ArrowImport {
       int from = starts.next();
       int[] positions = new int[Math.min(step, rows - from)];
       Arrays.setAll(positions, i -> from + i);
-      return new Batch(positions.length, readAll(root.getFieldVectors(), columns, positions, ""));
+      List<Values> values = new ArrayList<>();
+      for (int i = 0; i < columns.size(); i++) {
+        Values known = unchanged.get(i).orElse(null);
+        values.add(
+            known == null
+                ? readColumn(root.getVector(i), columns.get(i), positions, "")
+                : step >= rows ? known : known.take(positions));
+      }
+      return new Batch(positions.length, values);
     };
   }
 
   private List<Values> readAll(
       List<FieldVector> vectors, List<Column> columns, int[] rows, String parent) {
-    List<Values> values = new ArrayList<>();
-    for (int i = 0; i < columns.size(); i++) {
-      String path = Column.path(parent, columns.get(i).name());
-      try {
-        values.add(read(vectors.get(i), columns.get(i).type(), rows, path));
-      } catch (ArithmeticException e) {
-        throw new InvalidInputException(
-            "Column '" + path + "' has a value that does not fit " + columns.get(i).type() + ".",
-            e);
-      }
+    return IntStream.range(0, columns.size())
+        .mapToObj(i -> readColumn(vectors.get(i), columns.get(i), rows, parent))
+        .toList();
+  }
+
+  private Values readColumn(FieldVector vector, Column column, int[] rows, String parent) {
+    String path = Column.path(parent, column.name());
+    try {
+      return read(vector, column.type(), rows, path);
+    } catch (ArithmeticException e) {
+      throw new InvalidInputException(
+          "Column '" + path + "' has a value that does not fit " + column.type() + ".", e);
     }
-    return values;
   }
 
   /** Reads the rows at these positions. A position of -1 gives a null. */
@@ -180,8 +199,11 @@ public final class ArrowImport {
 
   private static boolean @Nullable [] nulls(ValueVector vector, int[] rows) {
     boolean[] nulls = null;
+    // Counting takes 64 rows at a step, which pays unless only a small part of the vector is read.
+    boolean noneNull = vector.getValueCount() <= 16L * rows.length && vector.getNullCount() == 0;
     for (int i = 0; i < rows.length; i++) {
-      if (rows[i] < 0 || vector.isNull(rows[i])) {
+      if (rows[i] < 0
+          || ((!noneNull || rows[i] >= vector.getValueCount()) && vector.isNull(rows[i]))) {
         nulls = nulls == null ? new boolean[rows.length] : nulls;
         nulls[i] = true;
       }

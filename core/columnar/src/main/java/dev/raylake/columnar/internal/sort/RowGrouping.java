@@ -17,6 +17,13 @@ public final class RowGrouping {
    * Returns the rows of each group, ascending, with the groups in the order of their first rows.
    */
   public static List<int[]> of(List<Values> columns, List<DataType> types, int rows) {
+    if (columns.isEmpty()) {
+      int[] all = new int[rows];
+      for (int row = 0; row < rows; row++) {
+        all[row] = row;
+      }
+      return List.of(all);
+    }
     int[] groups = new int[rows];
     int count = 1;
     for (int i = 0; i < columns.size(); i++) {

@@ -14,6 +14,10 @@ public final class Bounds {
     if (values.size() == 0) {
       return ColumnStats.EMPTY;
     } else if (values instanceof LongValues longs) {
+      int[] codes = longs.codes();
+      if (codes != null && !type.kind().isFloating() && longs.entries().length > codes.length / 8) {
+        return ofCodedLongs(longs.entries(), codes);
+      }
       long[] candidates = withoutRepeatedCodes(longs);
       return type.kind().isFloating()
           ? ofDoubles(candidates, longs)
@@ -35,10 +39,7 @@ public final class Bounds {
     if (codes == null || entries.length > codes.length / 2) {
       return values.longs();
     }
-    boolean[] used = new boolean[entries.length];
-    for (int code : codes) {
-      used[code] = true;
-    }
+    boolean[] used = Codes.used(codes, entries.length);
     long[] kept = new long[entries.length];
     int count = 0;
     for (int code = 0; code < used.length; code++) {
@@ -56,6 +57,16 @@ public final class Bounds {
       max = Math.max(max, value);
     }
     return new ColumnStats(count, 0, 0, min, max, 0);
+  }
+
+  private static ColumnStats ofCodedLongs(long[] entries, int[] codes) {
+    long min = entries[codes[0]];
+    long max = min;
+    for (int code : codes) {
+      min = Math.min(min, entries[code]);
+      max = Math.max(max, entries[code]);
+    }
+    return new ColumnStats(codes.length, 0, 0, min, max, 0);
   }
 
   /**
@@ -103,22 +114,22 @@ public final class Bounds {
     if (codes == null || values.entryCount() > codes.length / 2) {
       return values;
     }
-    int[] rowOfCode = new int[values.entryCount()];
-    Arrays.fill(rowOfCode, -1);
-    for (int row = 0; row < codes.length; row++) {
-      rowOfCode[codes[row]] = row;
-    }
-    return values.take(Arrays.stream(rowOfCode).filter(row -> row >= 0).toArray());
+    boolean[] used = Codes.used(codes, values.entryCount());
+    return new BytesValues(values.data(), values.offsets(), null)
+        .take(IntStream.range(0, used.length).filter(code -> used[code]).toArray());
   }
 
   private static ColumnStats ofBytes(BytesValues values, int count) {
     byte[] data = values.data();
+    int[] offsets = values.offsets();
+    int[] codes = values.codes();
     byte[] min = values.get(0);
     byte[] max = min;
     long minPrefix = prefix(min, 0, min.length);
     long maxPrefix = minPrefix;
     for (int row = 1; row < values.size(); row++) {
-      long prefix = prefix(data, values.start(row), values.end(row));
+      int entry = codes == null ? row : codes[row];
+      long prefix = prefix(data, offsets[entry], offsets[entry + 1]);
       if (prefix <= minPrefix && values.compare(row, min) < 0) {
         min = values.get(row);
         minPrefix = prefix;

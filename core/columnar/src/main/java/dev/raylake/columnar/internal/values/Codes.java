@@ -40,4 +40,25 @@ final class Codes {
     }
     return joined;
   }
+
+  /** Returns which entries the codes refer to. No code may be -1. */
+  static boolean[] used(int[] codes, int entryCount) {
+    boolean[] used = new boolean[entryCount];
+    // The first rows usually name every entry of a small dictionary.
+    int sample = (int) Math.min(codes.length, 16L * entryCount);
+    mark(codes, 0, sample, used);
+    for (boolean seen : used) {
+      if (!seen) {
+        mark(codes, sample, codes.length, used);
+        break;
+      }
+    }
+    return used;
+  }
+
+  private static void mark(int[] codes, int from, int to, boolean[] used) {
+    for (int row = from; row < to; row++) {
+      used[codes[row]] = true;
+    }
+  }
 }

@@ -14,6 +14,11 @@ final class DictionaryNumbers {
   private int[] known = new int[0];
 
   /**
+   * How many entries have their own code as their number, as when a whole chunk is written anew.
+   */
+  private int unmoved;
+
+  /**
    * Stores the number for each code in {@code numbers}, from position {@code at} on. It does
    * nothing and returns false if the dictionary is new and so much larger than the batch that a
    * cache would not pay.
@@ -33,10 +38,17 @@ final class DictionaryNumbers {
       }
       dictionary = entries;
       known = new int[entryCount];
+      unmoved = 0;
+    }
+    if (unmoved == entryCount) {
+      System.arraycopy(codes, 0, numbers, at, codes.length);
+      return true;
     }
     int row = 0;
     while ((row = numberKnown(codes, row, numbers, at)) < codes.length) {
-      known[codes[row]] = numberOfRow.applyAsInt(row) + 1;
+      int number = numberOfRow.applyAsInt(row);
+      known[codes[row]] = number + 1;
+      unmoved += number == codes[row] ? 1 : 0;
     }
     return true;
   }

@@ -2,10 +2,14 @@ package dev.raylake.engine.internal.operator;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.raylake.api.Block;
 import dev.raylake.api.Cursor;
 import dev.raylake.api.internal.Cursors;
+import dev.raylake.columnar.internal.arrow.ArrowExport;
+import dev.raylake.columnar.internal.arrow.ArrowImage;
+import dev.raylake.columnar.internal.arrow.ArrowImport;
+import dev.raylake.columnar.internal.arrow.ArrowTypes;
 import dev.raylake.columnar.internal.block.ColumnBlock;
+import dev.raylake.columnar.internal.values.Batch;
 import dev.raylake.columnar.internal.values.Column;
 import dev.raylake.engine.internal.run.FunctionFailure;
 import java.util.List;
@@ -22,19 +26,32 @@ public record MapBatches(BatchCallback function) implements BlockOperator {
 
   @Override
   public Cursor<ColumnBlock> transform(ColumnBlock block) {
+    BufferAllocator allocator = block.allocator();
+    ArrowImage before = new ArrowImage();
     return Cursors.flatMap(
-        block.batches(),
-        batch -> {
-          VectorSchemaRoot result = call(batch, block.allocator());
-          try {
-            return Cursors.onClose(
-                Cursor.of(List.of(ColumnBlock.of(Block.of(result), block.allocator()))),
-                result::close);
-          } catch (RuntimeException e) {
-            result.close();
-            throw e;
-          }
-        });
+        ArrowExport.toRoots(block.read(), block.schema(), allocator, before),
+        batch -> asBlock(call(batch, allocator), before, allocator));
+  }
+
+  /** Returns a cursor over one block, which owns the result. */
+  private static Cursor<ColumnBlock> asBlock(
+      VectorSchemaRoot result, ArrowImage before, BufferAllocator allocator) {
+    try {
+      ColumnBlock block =
+          new ColumnBlock(
+              ArrowTypes.toColumns(result.getSchema()), result.getRowCount(), allocator) {
+            @Override
+            public Cursor<Batch> read(List<Integer> indexes) {
+              return Cursors.map(
+                  new ArrowImport().batches(result, columns(), before),
+                  batch -> batch.select(indexes));
+            }
+          };
+      return Cursors.onClose(Cursor.of(List.of(block)), result::close);
+    } catch (RuntimeException e) {
+      result.close();
+      throw e;
+    }
   }
 
   private VectorSchemaRoot call(VectorSchemaRoot batch, BufferAllocator allocator) {

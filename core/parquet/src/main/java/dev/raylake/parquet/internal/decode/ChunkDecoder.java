@@ -32,6 +32,9 @@ final class ChunkDecoder {
   private final IntBuilder repetitions = new IntBuilder();
   private @Nullable Values dictionary;
 
+  /** The levels at the end of the last read that are all the highest, and are not stored yet. */
+  private int unstoredDefinitions;
+
   private int pageSize;
   private int pagePosition;
   private int[] pageRepetitions = new int[0];
@@ -45,7 +48,15 @@ final class ChunkDecoder {
 
   /** Returns the definition levels of the last read. */
   IntBuilder definitions() {
+    int at = definitions.grow(unstoredDefinitions);
+    Arrays.fill(definitions.array(), at, definitions.size(), leaf.maxDefinition());
+    unstoredDefinitions = 0;
     return definitions;
+  }
+
+  /** Returns how many levels the last read had, which is cheaper than asking for them. */
+  int levelCount() {
+    return definitions.size() + unstoredDefinitions;
   }
 
   /** Returns the repetition levels of the last read, or none if the column does not repeat. */
@@ -55,6 +66,7 @@ final class ChunkDecoder {
 
   Values read(int rows) {
     definitions.clear();
+    unstoredDefinitions = 0;
     repetitions.clear();
     List<Values> parts = new ArrayList<>();
     int rowsLeft = rows;
@@ -111,13 +123,13 @@ final class ChunkDecoder {
   }
 
   private int readDefinitions(int count) {
-    int at = definitions.grow(count);
-    int[] levels = definitions.array();
     int max = leaf.maxDefinition();
     if (pageDefinitions == null || pageDefinitions.skipRun(max, count)) {
-      Arrays.fill(levels, at, at + count, max);
+      unstoredDefinitions += count;
       return count;
     }
+    int at = definitions().grow(count);
+    int[] levels = definitions.array();
     pageDefinitions.read(levels, at, count);
     int absent = 0;
     int signs = 0;

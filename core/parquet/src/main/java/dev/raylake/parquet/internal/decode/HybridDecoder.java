@@ -68,7 +68,14 @@ final class HybridDecoder {
     long mask = (1L << width) - 1;
     long next = bit;
     int at = from;
-    if (width <= 14) {
+    if (width <= 7) {
+      for (; at + 8 <= to; at += 8, next += 8L * width) {
+        long word = LittleEndian.getLong(bytes, (int) (next >>> 3)) >>> (next & 7);
+        for (int i = 0; i < 8; i++, word >>>= width) {
+          into[at + i] = (int) (word & mask);
+        }
+      }
+    } else if (width <= 14) {
       for (; at + 4 <= to; at += 4, next += 4L * width) {
         long word = LittleEndian.getLong(bytes, (int) (next >>> 3)) >>> (next & 7);
         into[at] = (int) (word & mask);

@@ -84,12 +84,16 @@ final class PlainDecoder {
     requireLeft(4L * count);
     int[] offsets = new int[count + 1];
     int start = position;
+    int at = start;
     for (int i = 0; i < count; i++) {
-      int length = LittleEndian.getInt(bytes, position);
-      requireLeft(4 + Integer.toUnsignedLong(length));
-      position += 4 + length;
-      offsets[i + 1] = offsets[i] + length;
+      int length = LittleEndian.getInt(bytes, at);
+      if (length < 0 || length > end - at - 4) {
+        throw endsEarly();
+      }
+      at += 4 + length;
+      offsets[i + 1] = at - start - 4 * (i + 1);
     }
+    position = at;
     byte[] data = new byte[offsets[count]];
     for (int i = 0; i < count; i++) {
       ShortCopy.overrunning(
@@ -100,7 +104,11 @@ final class PlainDecoder {
 
   private void requireLeft(long length) {
     if (length > end - position) {
-      throw new MalformedParquetException("a page ends before its last value");
+      throw endsEarly();
     }
+  }
+
+  private static MalformedParquetException endsEarly() {
+    return new MalformedParquetException("a page ends before its last value");
   }
 }

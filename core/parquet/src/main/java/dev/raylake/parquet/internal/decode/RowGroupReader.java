@@ -73,7 +73,9 @@ final class RowGroupReader implements Cursor<Batch> {
       if (rowsLeft == 0) {
         decoder.requireEnd();
       }
-      return spread(present, decoder.definitions(), field.definition(), entryDefinition);
+      return present.size() == decoder.levelCount()
+          ? present
+          : spread(present, decoder.definitions(), field.definition(), entryDefinition);
     }
     boolean struct = field.column().kind() == Kind.STRUCT;
     List<Values> children = new ArrayList<>();
@@ -122,9 +124,7 @@ final class RowGroupReader implements Cursor<Batch> {
   /** Puts nulls between the values that are present, where the definition levels say. */
   private static Values spread(
       Values present, IntBuilder definitions, int definition, int entryDefinition) {
-    if (present.size() == definitions.size()) {
-      return present;
-    }
+
     int[] levels = definitions.array();
     int[] rows = new int[definitions.size()];
     int size = 0;

@@ -20,22 +20,11 @@ final class HybridEncoder {
     int minRun = Math.max(GROUP, 48 / width);
     int packedFrom = 0;
     int at = 0;
-    while (at + minRun <= count) {
+    while ((at = nextCandidate(values, at, count, minRun)) + minRun <= count) {
       int value = values[at];
       int end = at + 1;
-      // Rule most runs out with one test of several values. A branch for each value would be
-      // unpredictable.
-      int differences =
-          (value ^ values[at + 1])
-              | (value ^ values[at + 2])
-              | (value ^ values[at + 3])
-              | (value ^ values[at + minRun / 2])
-              | (value ^ values[at + minRun - 2])
-              | (value ^ values[at + minRun - 1]);
-      if (differences == 0) {
-        while (end < count && values[end] == value) {
-          end++;
-        }
+      while (end < count && values[end] == value) {
+        end++;
       }
       if (end - at < minRun) {
         at += GROUP;
@@ -47,6 +36,25 @@ final class HybridEncoder {
       }
     }
     pack(values, packedFrom, count, width, out);
+  }
+
+  /**
+   * Skips the groups at which no run starts. It rules most out with one test of several values,
+   * since a branch for each value would be unpredictable.
+   */
+  private static int nextCandidate(int[] values, int from, int count, int minRun) {
+    int at = from;
+    for (; at <= count - minRun; at += GROUP) {
+      int value = values[at];
+      if (((value ^ values[at + 2])
+              | (value ^ values[at + minRun / 2])
+              | (value ^ values[at + minRun - 3])
+              | (value ^ values[at + minRun - 1]))
+          == 0) {
+        break;
+      }
+    }
+    return at;
   }
 
   static void repeat(int value, int count, int width, ByteBuilder out) {
@@ -72,7 +80,15 @@ final class HybridEncoder {
     int used = 0;
     int at = from;
     // Storing a whole word at every step needs no branch; the builder has room to spare for it.
-    if (width <= 14) {
+    if (width <= 8) {
+      for (; at + GROUP <= to; at += GROUP, position += width) {
+        long eight = 0;
+        for (int i = GROUP - 1; i >= 0; i--) {
+          eight = eight << width | values[at + i];
+        }
+        LittleEndian.putLong(bytes, position, eight);
+      }
+    } else if (width <= 14) {
       for (; at + 4 <= to; at += 4) {
         long four =
             values[at]
