@@ -19,6 +19,11 @@ public final class TaskMemory {
     return share(3, 160 << 20);
   }
 
+  /** Returns the room for the pages and dictionaries of the row group that a task reads. */
+  public static long forDecoding() {
+    return share(6, 256 << 20);
+  }
+
   private static long share(int parts, long most) {
     Runtime runtime = Runtime.getRuntime();
     return Math.max(

@@ -11,7 +11,8 @@ public record Batch(int size, List<Values> columns) implements Serializable {
   /** Few enough rows for one column to stay in the processor's cache. */
   public static final int ROWS = 8192;
 
-  private static final long BYTES = 16 << 20;
+  /** About the most that a batch of several rows should take. */
+  public static final long BYTES = 16 << 20;
 
   public Batch {
     columns = List.copyOf(columns);
@@ -42,6 +43,15 @@ public record Batch(int size, List<Values> columns) implements Serializable {
    */
   public Batch keep(int[] rows) {
     return rows.length == size ? this : take(rows);
+  }
+
+  /** Returns the rows in slices that each take at most so many bytes, or have one row. */
+  public List<Batch> split(long bytes) {
+    return size <= 1 || byteSize() <= bytes
+        ? List.of(this)
+        : Stream.of(slice(0, size / 2), slice(size / 2, size))
+            .flatMap(half -> half.split(bytes).stream())
+            .toList();
   }
 
   public Batch select(List<Integer> indexes) {

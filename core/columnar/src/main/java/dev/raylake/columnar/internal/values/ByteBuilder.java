@@ -8,7 +8,9 @@ import java.util.Arrays;
  * hot loops can write to it directly.
  */
 public final class ByteBuilder extends OutputStream {
-  private byte[] array = new byte[64];
+  private static final int INITIAL_BYTES = 64;
+
+  private byte[] array = new byte[INITIAL_BYTES];
   private int size;
 
   public int size() {
@@ -32,6 +34,12 @@ public final class ByteBuilder extends OutputStream {
 
   public void truncate(int newSize) {
     size = newSize;
+  }
+
+  /** Empties this, and gives up its array. */
+  public void release() {
+    array = new byte[INITIAL_BYTES];
+    size = 0;
   }
 
   public void put(byte[] bytes) {

@@ -16,6 +16,8 @@ public final class BytesIndex implements ValueIndex {
    */
   private int[] slots = new int[64];
 
+  private int longestEntry;
+
   private final DictionaryNumbers translation = new DictionaryNumbers();
 
   public BytesIndex() {
@@ -73,6 +75,7 @@ public final class BytesIndex implements ValueIndex {
     data.write(bytes, start, end - start);
     offsets.add(data.size());
     hashes.add(hash);
+    longestEntry = Math.max(longestEntry, end - start);
     slots[slot] = size();
     if (size() * 2 > slots.length) {
       grow();
@@ -131,6 +134,18 @@ public final class BytesIndex implements ValueIndex {
   @Override
   public long byteSize() {
     return data.size() + 4L * size();
+  }
+
+  @Override
+  public long memoryBytes() {
+    return data.array().length
+        + 4L * (offsets.array().length + hashes.array().length + slots.length)
+        + translation.memoryBytes();
+  }
+
+  @Override
+  public int longestEntry() {
+    return longestEntry;
   }
 
   @Override

@@ -87,6 +87,15 @@ public final class BytesValues extends Values {
     return Arrays.compareUnsigned(data, start(row), end(row), other, 0, other.length);
   }
 
+  /** Returns the length of the longest entry, whether or not a row has it. */
+  public int longestEntry() {
+    int longest = 0;
+    for (int entry = 0; entry < entryCount(); entry++) {
+      longest = Math.max(longest, offsets[entry + 1] - offsets[entry]);
+    }
+    return longest;
+  }
+
   /** Returns the summed length of all rows. */
   public long totalLength() {
     if (codes == null) {
@@ -121,9 +130,43 @@ public final class BytesValues extends Values {
             parts,
             total,
             part -> ((BytesValues) part).offsets == offsets ? ((BytesValues) part).codes : null);
-    return shared == null
-        ? expand(parts, total, joinedNulls)
-        : new BytesValues(this, shared, joinedNulls);
+    if (shared != null) {
+      return new BytesValues(this, shared, joinedNulls);
+    }
+    return repeatLongEntries(parts)
+        ? joinEntries(parts, total, joinedNulls)
+        : expand(parts, total, joinedNulls);
+  }
+
+  /** Returns whether the rows would take far more than a batch, and than their entries do. */
+  private static boolean repeatLongEntries(List<Values> parts) {
+    long rows = parts.stream().mapToLong(Values::byteSize).sum();
+    return rows > Batch.BYTES
+        && rows / 2
+            > parts.stream().mapToLong(part -> ((BytesValues) part).entries().byteSize()).sum();
+  }
+
+  private BytesValues entries() {
+    return new BytesValues(data, offsets, null);
+  }
+
+  /** Joins the entries of the parts, and leaves the rows as codes into them. */
+  private static BytesValues joinEntries(
+      List<Values> parts, int total, boolean @Nullable [] nulls) {
+    int[] joined = new int[total];
+    int at = 0;
+    int entryCount = 0;
+    for (Values part : parts) {
+      BytesValues bytes = (BytesValues) part;
+      for (int row = 0; row < bytes.size(); row++) {
+        joined[at++] =
+            bytes.isNull(row) ? -1 : entryCount + (bytes.codes == null ? row : bytes.codes[row]);
+      }
+      entryCount += bytes.entryCount();
+    }
+    List<Values> entries =
+        parts.stream().<Values>map(part -> ((BytesValues) part).entries()).toList();
+    return new BytesValues(expand(entries, entryCount, null), joined, nulls);
   }
 
   private static BytesValues expand(List<Values> parts, int total, boolean @Nullable [] nulls) {

@@ -64,4 +64,8 @@ final class DictionaryNumbers {
     }
     return codes.length;
   }
+
+  long memoryBytes() {
+    return 4L * known.length;
+  }
 }

@@ -41,6 +41,12 @@ public final class IntBuilder {
     size = 0;
   }
 
+  /** Empties this, and gives up its array. */
+  public void release() {
+    array = new int[0];
+    size = 0;
+  }
+
   public int[] toArray() {
     return Arrays.copyOf(array, size);
   }

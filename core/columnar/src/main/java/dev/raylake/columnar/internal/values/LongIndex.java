@@ -104,6 +104,11 @@ final class LongIndex implements ValueIndex {
   }
 
   @Override
+  public long memoryBytes() {
+    return 8L * entries.length + 4L * slots.length + translation.memoryBytes();
+  }
+
+  @Override
   public Values entries(int count) {
     return new LongValues(Arrays.copyOf(entries, count), null);
   }

@@ -17,6 +17,14 @@ public sealed interface ValueIndex permits LongIndex, BytesIndex {
   /** Returns about how much memory the distinct values need. */
   long byteSize();
 
+  /** Returns about how much memory the index holds, with its table and spare room. */
+  long memoryBytes();
+
+  /** Returns the length of the longest value, or 0 if they are numbers. */
+  default int longestEntry() {
+    return 0;
+  }
+
   /** Returns the distinct values with the numbers 0 to {@code count - 1}. */
   Values entries(int count);
 }

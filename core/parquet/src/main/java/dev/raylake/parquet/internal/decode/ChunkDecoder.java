@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.raylake.columnar.internal.values.Batch;
 import dev.raylake.columnar.internal.values.ByteBuilder;
+import dev.raylake.columnar.internal.values.BytesValues;
 import dev.raylake.columnar.internal.values.IntBuilder;
 import dev.raylake.columnar.internal.values.LongValues;
 import dev.raylake.columnar.internal.values.Values;
@@ -31,6 +32,8 @@ final class ChunkDecoder {
   private final IntBuilder definitions = new IntBuilder();
   private final IntBuilder repetitions = new IntBuilder();
   private @Nullable Values dictionary;
+  private long dictionaryBytes;
+  private int longestEntry;
 
   /** The levels at the end of the last read that are all the highest, and are not stored yet. */
   private int unstoredDefinitions;
@@ -115,6 +118,19 @@ final class ChunkDecoder {
     }
   }
 
+  /** Returns about how much memory this holds between reads. */
+  long memoryBytes() {
+    return pages.memoryBytes()
+        + page.array().length
+        + dictionaryBytes
+        + 4L * (definitions.array().length + repetitions.array().length + pageRepetitions.length);
+  }
+
+  /** Returns the length of the dictionary's longest string or binary, once a read has met it. */
+  int longestEntry() {
+    return longestEntry;
+  }
+
   /** Refuses a chunk that holds more than was read. */
   void requireEnd() {
     if (pagePosition < pageSize || nextDataPage() || pages.hasUncountedValues()) {
@@ -154,6 +170,8 @@ final class ChunkDecoder {
         return true;
       }
       dictionary = plain(page, 0).apply(header.dictionary_page_header.num_values);
+      dictionaryBytes = dictionary.byteSize();
+      longestEntry = dictionary instanceof BytesValues bytes ? bytes.longestEntry() : 0;
     }
     return false;
   }

@@ -193,6 +193,10 @@ public final class PageReader {
     return (int) crc.getValue();
   }
 
+  long memoryBytes() {
+    return window.length;
+  }
+
   public PageHeader header() {
     return header;
   }

@@ -3,30 +3,53 @@ package dev.raylake.parquet.internal.decode;
 import static java.util.Objects.requireNonNull;
 
 import dev.raylake.api.Cursor;
+import dev.raylake.columnar.internal.spill.TaskMemory;
 import dev.raylake.columnar.internal.values.Batch;
 import dev.raylake.columnar.internal.values.IntBuilder;
 import dev.raylake.columnar.internal.values.Kind;
 import dev.raylake.columnar.internal.values.NestedValues;
 import dev.raylake.columnar.internal.values.Values;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.LongStream;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.RowGroup;
 import org.jspecify.annotations.Nullable;
 
-/** Reads some columns of a row group as batches, rebuilding nested values from their levels. */
+/**
+ * Reads some columns of a row group as batches, rebuilding nested values from their levels.
+ *
+ * <p>Each column holds a page and a dictionary, whose sizes the file's writer chose. The columns
+ * that exceed the memory are decoded to their ends, one at a time, and wait on disk.
+ */
 final class RowGroupReader implements Cursor<Batch> {
   private final ParquetFile file;
   private final List<StoredField> fields;
   private final Map<Integer, ChunkDecoder> decoders = new HashMap<>();
   private final int batchRows;
+  private final long memory;
+  private final SpilledFields spilled = new SpilledFields();
+  private final Deque<Batch> slices = new ArrayDeque<>();
   private long rowsLeft;
 
+  /** The memory of the decoders that the current batch has used so far. */
+  private long held;
+
+  /** The most that dictionary entries can add to a row. */
+  private long longestRow;
+
   RowGroupReader(ParquetFile file, RowGroup rowGroup, List<StoredField> fields) {
+    this(file, rowGroup, fields, TaskMemory.forDecoding());
+  }
+
+  RowGroupReader(ParquetFile file, RowGroup rowGroup, List<StoredField> fields, long memory) {
+    this.memory = memory;
     this.file = file;
     this.fields = fields;
     long bytes = 0;
@@ -41,21 +64,80 @@ final class RowGroupReader implements Cursor<Batch> {
 
   @Override
   public @Nullable Batch next() {
-    if (rowsLeft <= 0) {
-      return null;
+    if (!slices.isEmpty() || rowsLeft <= 0) {
+      return slices.poll();
     }
     int rows = (int) Math.min(batchRows, rowsLeft);
     rowsLeft -= rows;
+    held = 0;
+    longestRow = 0;
     IdentityHashMap<StoredField, Values> read = new IdentityHashMap<>();
     List<Values> columns = new ArrayList<>();
     for (StoredField field : fields) {
       // A column that was asked for twice is decoded once.
-      columns.add(
-          read.computeIfAbsent(
-              field,
-              same -> file.decoding(field.column().name(), () -> assemble(field, rows, 0, 0))));
+      columns.add(read.computeIfAbsent(field, same -> read(field, rows)));
     }
-    return new Batch(rows, columns);
+    if (rowsLeft == 0) {
+      close();
+    }
+    Batch batch = new Batch(rows, columns);
+    // The footer's sizes count a long entry once, however many rows have it.
+    slices.addAll(
+        longestRow * rows > 2 * Batch.BYTES ? batch.split(2 * Batch.BYTES) : List.of(batch));
+    return slices.poll();
+  }
+
+  private Values read(StoredField field, int rows) {
+    Values values = spilled.next(field);
+    if (values != null) {
+      return values;
+    }
+    values = decode(field, rows, rowsLeft);
+    long bytes = 0;
+    long longest = 0;
+    for (StoredLeaf leaf : field.leaves().toList()) {
+      ChunkDecoder decoder = requireNonNull(decoders.get(leaf.index()));
+      bytes += decoder.memoryBytes();
+      longest += decoder.longestEntry();
+    }
+    longestRow += longest;
+    // On disk, a long entry would be stored once for each of its rows. And a lone column would need
+    // its decoder all the same.
+    if (held == 0 || held + bytes <= memory || longest * batchRows > Batch.BYTES) {
+      held += bytes;
+      return values;
+    }
+    spillRest(field);
+    return values.compact();
+  }
+
+  private void spillRest(StoredField field) {
+    if (rowsLeft > 0) {
+      spilled.add(
+          field,
+          LongStream.iterate(rowsLeft, left -> left > 0, left -> left - batchRows)
+              .mapToObj(left -> decode(field, (int) Math.min(batchRows, left), left - batchRows))
+              .iterator());
+    }
+    field.leaves().forEach(leaf -> decoders.remove(leaf.index()));
+  }
+
+  private Values decode(StoredField field, int rows, long rowsAfter) {
+    return file.decoding(
+        field.column().name(),
+        () -> {
+          Values values = assemble(field, rows, 0, 0);
+          if (rowsAfter <= 0) {
+            field.leaves().forEach(leaf -> requireNonNull(decoders.get(leaf.index())).requireEnd());
+          }
+          return values;
+        });
+  }
+
+  @Override
+  public void close() {
+    decoders.clear();
+    spilled.close();
   }
 
   /**
@@ -70,9 +152,6 @@ final class RowGroupReader implements Cursor<Batch> {
     ChunkDecoder decoder = requireNonNull(decoders.get(field.firstLeaf().index()));
     if (field.leaf() != null) {
       Values present = decoder.read(rows);
-      if (rowsLeft == 0) {
-        decoder.requireEnd();
-      }
       return present.size() == decoder.levelCount()
           ? present
           : spread(present, decoder.definitions(), field.definition(), entryDefinition);

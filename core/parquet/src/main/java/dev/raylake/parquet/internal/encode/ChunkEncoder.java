@@ -28,6 +28,9 @@ final class ChunkEncoder {
   private static final int PAGE_BYTES = 1 << 20;
   private static final int DICTIONARY_BYTES = 1 << 20;
 
+  /** What a finished page's header and statistics take on the heap. */
+  private static final int PAGE_OBJECT_BYTES = 300;
+
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Page(PageHeader header, byte[] stored, int rows) {}
 
@@ -73,7 +76,8 @@ final class ChunkEncoder {
     }
     levelCount += levels;
     rowCount += rows;
-    bounds = bounds.plus(Bounds.of(present, leaf.type()));
+    bounds =
+        bounds.plus(ChunkLayout.shortened(Bounds.of(present, leaf.type()), leaf.type().kind()));
     if (dictionary == null) {
       PlainEncoder.encode(present, leaf.element(), plain);
     } else {
@@ -84,7 +88,7 @@ final class ChunkEncoder {
     if (rowCount >= PAGE_ROWS
         || plain.size() + 2L * codes.size() >= PAGE_BYTES
         || levelCount >= PAGE_BYTES
-        || dictionaryBytes() > DICTIONARY_BYTES) {
+        || isDictionaryFull()) {
       finishPage();
     }
   }
@@ -123,10 +127,38 @@ final class ChunkEncoder {
 
   /** Returns about how much memory this holds. */
   long memoryBytes() {
-    return storedBytes
-        + plain.array().length
+    return storedBytes + (long) PAGE_OBJECT_BYTES * pages.size() + bufferBytes();
+  }
+
+  /** Returns the memory of the open page and the dictionary. */
+  long bufferBytes() {
+    return plain.array().length
         + 4L * (codes.array().length + definitions.array().length + repetitions.array().length)
-        + 4 * dictionaryBytes();
+        + (dictionary == null ? 0 : dictionary.memoryBytes());
+  }
+
+  /**
+   * Ends the page early and frees its buffers, and does so with a dictionary that takes more memory
+   * than given.
+   */
+  void shrink(long dictionaryMemory) {
+    if (levelCount > 0) {
+      finishPage();
+    }
+    plain.release();
+    codes.release();
+    definitions.release();
+    repetitions.release();
+    if (dictionary != null
+        && dictionary.size() > 0
+        && dictionary.memoryBytes() - 2L * dictionary.longestEntry() > dictionaryMemory) {
+      finishDictionary();
+    }
+  }
+
+  /** One long value does not fill it, since that is the one to store only once. */
+  private boolean isDictionaryFull() {
+    return dictionary != null && dictionaryBytes() - dictionary.longestEntry() > DICTIONARY_BYTES;
   }
 
   private void finishPage() {
@@ -165,7 +197,7 @@ final class ChunkEncoder {
     bounds = ColumnStats.EMPTY;
     levelCount = 0;
     rowCount = 0;
-    if (dictionaryBytes() > DICTIONARY_BYTES) {
+    if (isDictionaryFull()) {
       finishDictionary();
     }
   }

@@ -1,9 +1,12 @@
 package dev.raylake.parquet.internal.encode;
 
+import dev.raylake.columnar.internal.values.Bytes;
 import dev.raylake.columnar.internal.values.ColumnStats;
+import dev.raylake.columnar.internal.values.Kind;
 import dev.raylake.parquet.internal.decode.StoredChunk;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
@@ -40,6 +43,32 @@ final class ChunkLayout {
   ChunkLayout(Leaf leaf, CompressionCodec codec) {
     this.leaf = leaf;
     metadata.setType(leaf.element().type).setPath_in_schema(leaf.path()).setCodec(codec);
+  }
+
+  /**
+   * Cuts long bounds to a prefix, which is still longer than any that is written. The maximum is
+   * then no bound until {@link #setStatistics(List)} has rounded it up.
+   */
+  static ColumnStats shortened(ColumnStats stats, Kind kind) {
+    return (kind == Kind.STRING || kind == Kind.BINARY)
+            && stats.min() instanceof Bytes min
+            && stats.max() instanceof Bytes max
+        ? new ColumnStats(
+            stats.values(), stats.nulls(), stats.nans(), prefix(min), prefix(max), stats.bytes())
+        : stats;
+  }
+
+  private static Bytes prefix(Bytes bound) {
+    byte[] bytes = bound.array();
+    int length = 8 * CHUNK_BOUND_LENGTH;
+    if (bytes.length <= length) {
+      return bound;
+    }
+    // Text must end with a whole character.
+    for (int back = 0; back < 3 && (bytes[length] & 0xC0) == 0x80; back++) {
+      length--;
+    }
+    return new Bytes(Arrays.copyOf(bytes, length));
   }
 
   /** Records the next page, which starts at {@code offset} in the file. */

@@ -81,6 +81,10 @@ public final class FileSchema {
     return leaves;
   }
 
+  public int leafCount() {
+    return leaves.size();
+  }
+
   /** Returns the number of primitive fields in a column. */
   public static int leafCount(Column column) {
     return column.kind().isNested()

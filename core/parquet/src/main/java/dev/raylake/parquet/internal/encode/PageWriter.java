@@ -33,6 +33,16 @@ final class PageWriter {
     return body;
   }
 
+  long memoryBytes() {
+    return (long) body.array().length + stored.array().length;
+  }
+
+  /** Gives up the buffers, which are as large as the largest page so far. */
+  void release() {
+    body.release();
+    stored.release();
+  }
+
   /** Returns the buffer for what goes before the body uncompressed. */
   ByteBuilder prefix() {
     return stored;

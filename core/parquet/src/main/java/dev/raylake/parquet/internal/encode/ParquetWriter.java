@@ -4,9 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.raylake.api.Compression;
 import dev.raylake.api.Cursor;
-import dev.raylake.api.internal.Versions;
+import dev.raylake.columnar.internal.spill.TaskMemory;
 import dev.raylake.columnar.internal.values.Batch;
-import dev.raylake.columnar.internal.values.ByteBuilder;
 import dev.raylake.columnar.internal.values.Column;
 import dev.raylake.columnar.internal.values.ColumnStats;
 import dev.raylake.columnar.internal.values.Values;
@@ -14,44 +13,34 @@ import dev.raylake.parquet.internal.decode.StoredChunk;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
-import org.apache.parquet.format.ColumnChunk;
-import org.apache.parquet.format.ColumnIndex;
-import org.apache.parquet.format.ColumnOrder;
-import org.apache.parquet.format.FileMetaData;
-import org.apache.parquet.format.RowGroup;
-import org.apache.parquet.format.TypeDefinedOrder;
-import org.apache.parquet.format.Util;
 
 /** Writes one Parquet file to a stream, which it neither owns nor closes. Not thread-safe. */
 public final class ParquetWriter {
   private static final byte[] MAGIC = "PAR1".getBytes(UTF_8);
 
-  /**
-   * This exact form matters: parquet-java ignores the statistics of a file whose writer it cannot
-   * parse.
-   */
-  private static final String CREATED_BY = "raylake version " + Versions.RAYLAKE + " (build 0)";
-
   private final CountingOutput out;
   private final FileSchema schema;
   private final PageWriter pageWriter;
   private final List<List<ChunkEncoder>> encoders = new ArrayList<>();
-  private final List<RowGroup> rowGroups = new ArrayList<>();
-  private final List<ChunkLayout> layouts = new ArrayList<>();
+  private final FileFooter footer;
   private long bufferedRows;
-  private long writtenRows;
+
+  /** The memory of the encoders' open pages and dictionaries. */
+  private long bufferBytes;
+
+  private long bufferLimit = TaskMemory.forOpenFiles() / 2;
 
   public ParquetWriter(OutputStream out, FileSchema schema, Compression compression)
       throws IOException {
     this.out = new CountingOutput(out);
     this.schema = schema;
     this.pageWriter = new PageWriter(compression);
+    this.footer = new FileFooter(schema);
     this.out.write(MAGIC);
     startRowGroup();
   }
@@ -66,15 +55,40 @@ public final class ParquetWriter {
               .limit(FileSchema.leafCount(column))
               .toList());
     }
+    bufferBytes = sum(ChunkEncoder::bufferBytes);
+  }
+
+  /**
+   * Sets the memory for open pages and dictionaries. Beyond it, the columns that take more than
+   * their share get smaller ones.
+   */
+  public void limitBuffers(long bytes) {
+    bufferLimit = bytes;
   }
 
   /** Adds rows to the row group in memory. */
   public void write(Batch batch) {
     if (batch.size() > 0) {
       for (int i = 0; i < encoders.size(); i++) {
-        Shredder.write(schema.columns().get(i), batch.column(i), encoders.get(i));
+        encode(i, batch.column(i));
       }
       bufferedRows += batch.size();
+    }
+  }
+
+  private void encode(int column, Values values) {
+    List<ChunkEncoder> leaves = encoders.get(column);
+    for (ChunkEncoder leaf : leaves) {
+      bufferBytes -= leaf.bufferBytes();
+    }
+    Shredder.write(schema.columns().get(column), values, leaves);
+    long share = bufferLimit / schema.leaves().size();
+    for (ChunkEncoder leaf : leaves) {
+      long held = leaf.bufferBytes();
+      if (bufferBytes + held > bufferLimit && held > share) {
+        leaf.shrink(share);
+      }
+      bufferBytes += leaf.bufferBytes();
     }
   }
 
@@ -91,7 +105,7 @@ public final class ParquetWriter {
       Iterator<Values> values = batch.columns().iterator();
       for (int i = 0; i < encoders.size(); i++) {
         if (!copied.containsKey(i)) {
-          Shredder.write(schema.columns().get(i), values.next(), encoders.get(i));
+          encode(i, values.next());
         }
       }
     }
@@ -108,30 +122,26 @@ public final class ParquetWriter {
       return;
     }
     long start = out.position();
-    List<ColumnChunk> chunks = new ArrayList<>();
+    Iterator<Leaf> leaves = schema.leaves().iterator();
     for (int i = 0; i < encoders.size(); i++) {
       StoredChunk source = copied.get(i);
       for (ChunkEncoder encoder : encoders.get(i)) {
-        ChunkLayout layout =
+        Leaf leaf = leaves.next();
+        footer.addChunk(
             source == null
                 ? encoder.writeTo(out)
-                : ChunkCopier.copy(source, schema.leaves().get(chunks.size()), pageWriter, out);
-        layouts.add(layout);
-        chunks.add(new ColumnChunk(0).setMeta_data(layout.metadata()));
+                : ChunkCopier.copy(source, leaf, pageWriter, out));
       }
     }
-    long uncompressed =
-        chunks.stream().mapToLong(chunk -> chunk.meta_data.total_uncompressed_size).sum();
-    rowGroups.add(
-        new RowGroup(chunks, uncompressed, bufferedRows)
-            .setFile_offset(start)
-            .setTotal_compressed_size(out.position() - start));
-    writtenRows += bufferedRows;
+    footer.endRowGroup(bufferedRows, start, out.position());
+    if (pageWriter.memoryBytes() > bufferLimit / 8) {
+      pageWriter.release();
+    }
     startRowGroup();
   }
 
   public long rows() {
-    return writtenRows + bufferedRows;
+    return footer.rows() + bufferedRows;
   }
 
   public long bufferedRows() {
@@ -153,8 +163,14 @@ public final class ParquetWriter {
     return sum(ChunkEncoder::pendingBytes);
   }
 
+  /** Returns the memory of the open row group. */
   public long memoryBytes() {
-    return sum(ChunkEncoder::memoryBytes);
+    return bufferedRows == 0 ? 0 : sum(ChunkEncoder::memoryBytes) + pageWriter.memoryBytes();
+  }
+
+  /** Returns the memory for the written row groups, which is held until the file is finished. */
+  public long footerBytes() {
+    return footer.memoryBytes();
   }
 
   private long sum(ToLongFunction<ChunkEncoder> measure) {
@@ -170,51 +186,17 @@ public final class ParquetWriter {
   /** Writes the last row group, the page indexes and the footer. */
   public void finish() throws IOException {
     flushRowGroup();
-    List<ColumnChunk> chunks = rowGroups.stream().flatMap(group -> group.columns.stream()).toList();
-    for (int i = 0; i < chunks.size(); i++) {
-      ColumnIndex index = layouts.get(i).columnIndex();
-      if (index != null) {
-        long start = out.position();
-        Util.writeColumnIndex(index, out);
-        chunks
-            .get(i)
-            .setColumn_index_offset(start)
-            .setColumn_index_length((int) (out.position() - start));
-      }
-    }
-    for (int i = 0; i < chunks.size(); i++) {
-      long start = out.position();
-      Util.writeOffsetIndex(layouts.get(i).offsetIndex(), out);
-      chunks
-          .get(i)
-          .setOffset_index_offset(start)
-          .setOffset_index_length((int) (out.position() - start));
-    }
-    FileMetaData footer =
-        new FileMetaData(1, schema.elements(), writtenRows, rowGroups)
-            .setCreated_by(CREATED_BY)
-            .setColumn_orders(
-                Collections.nCopies(
-                    schema.leaves().size(), ColumnOrder.TYPE_ORDER(new TypeDefinedOrder())));
-    ByteBuilder tail = new ByteBuilder();
-    Util.writeFileMetaData(footer, tail);
-    tail.putInt(tail.size());
-    tail.put(MAGIC);
-    out.write(tail.array(), 0, tail.size());
+    footer.writeTo(out);
+    out.write(MAGIC);
     out.flush();
   }
 
   /** Returns the statistics of the written row groups, for each primitive field, depth first. */
   public List<ColumnStats> stats() {
-    int leaves = schema.leaves().size();
-    List<ColumnStats> stats = new ArrayList<>(Collections.nCopies(leaves, ColumnStats.EMPTY));
-    for (int i = 0; i < layouts.size(); i++) {
-      stats.set(i % leaves, stats.get(i % leaves).plus(layouts.get(i).stats()));
-    }
-    return stats;
+    return footer.stats();
   }
 
   public List<Long> rowGroupOffsets() {
-    return rowGroups.stream().map(RowGroup::getFile_offset).toList();
+    return footer.rowGroupOffsets();
   }
 }

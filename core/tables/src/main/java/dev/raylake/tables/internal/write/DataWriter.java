@@ -6,6 +6,7 @@ import dev.raylake.api.RaylakeException;
 import dev.raylake.api.internal.Cursors;
 import dev.raylake.columnar.internal.block.ColumnBlock;
 import dev.raylake.columnar.internal.cast.SchemaUnion;
+import dev.raylake.columnar.internal.spill.TaskMemory;
 import dev.raylake.columnar.internal.values.Column;
 import dev.raylake.columnar.internal.values.JavaValues;
 import dev.raylake.expressions.internal.Filter;
@@ -74,7 +75,7 @@ public final class DataWriter implements AutoCloseable {
       List<Column> schema = plan.resolve(incoming);
       if (writer == null || !schema.equals(writer.schema())) {
         finishFiles();
-        writer = new PartitionedWriter(plan, schema, names, publisher);
+        writer = new PartitionedWriter(plan, schema, names, publisher, TaskMemory.forOpenFiles());
       }
       toRows = plan.toRows(lastBlock, schema, identities);
     }

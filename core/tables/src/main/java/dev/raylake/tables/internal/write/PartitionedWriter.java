@@ -20,8 +20,6 @@ import dev.raylake.parquet.internal.decode.StoredChunk;
 import dev.raylake.parquet.internal.encode.FileSchema;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -39,8 +37,6 @@ import org.jspecify.annotations.Nullable;
  * with a sort order sends all its rows that way.
  */
 final class PartitionedWriter implements AutoCloseable {
-  private static final int MAX_OPEN_FILES = 32;
-  private static final long MEMORY = TaskMemory.forOpenFiles();
 
   /** Smaller row groups are better joined than copied. */
   private static final long MIN_COPIED_ROWS = 16_384;
@@ -54,9 +50,12 @@ final class PartitionedWriter implements AutoCloseable {
   private final RollingTextWriter.@Nullable Shared text;
   private final List<DataType> partitionTypes;
   private final Map<List<@Nullable Object>, PartitionFiles> writers = new LinkedHashMap<>();
+  private final FileBudget budget;
   private final ExternalSorter deferred = new ExternalSorter(TaskMemory.forRows());
 
-  PartitionedWriter(FilePlan plan, List<Column> schema, FileNames names, Publisher publisher) {
+  PartitionedWriter(
+      FilePlan plan, List<Column> schema, FileNames names, Publisher publisher, long memory) {
+    this.budget = new FileBudget(memory, writers.values());
     this.plan = plan;
     this.schema = schema;
     this.names = names;
@@ -130,8 +129,25 @@ final class PartitionedWriter implements AutoCloseable {
       return Map.of();
     }
     // This reads the file, so it comes last.
-    chunks.values().removeIf(chunk -> !chunk.isCopyable());
-    return chunks;
+    if (fitsWithout(chunks, block)) {
+      chunks.values().removeIf(chunk -> !chunk.isCopyable());
+    }
+    return fitsWithout(chunks, block) ? chunks : Map.of();
+  }
+
+  /** The columns that are encoded beside copied ones stay in memory for the whole block. */
+  private boolean fitsWithout(Map<Integer, StoredChunk> copied, ColumnBlock block) {
+    long bytes = 0;
+    for (int i = 0; i < stored.size(); i++) {
+      if (!copied.containsKey(i)) {
+        bytes +=
+            StoredChunk.of(block, stored.get(i))
+                .map(chunk -> chunk.metadata().total_compressed_size)
+                .orElse(
+                    Long.BYTES * block.rowCount() * FileSchema.leafCount(layout.columns().get(i)));
+      }
+    }
+    return budget.hasRoomForPages(bytes);
   }
 
   private static long storedSize(Map<Integer, StoredChunk> chunks) {
@@ -152,7 +168,8 @@ final class PartitionedWriter implements AutoCloseable {
     forEachPartition(
         batch,
         (partition, rows) -> {
-          if (writers.size() < MAX_OPEN_FILES || writers.containsKey(partition)) {
+          if (writers.containsKey(partition)
+              || budget.hasRoomForFile(text == null ? layout.leafCount() : 0)) {
             writer(partition).write(data.keep(rows));
           } else {
             Arrays.stream(rows).forEach(later::add);
@@ -161,10 +178,7 @@ final class PartitionedWriter implements AutoCloseable {
     if (later.size() > 0) {
       defer(batch.take(later.toArray()));
     }
-    if (writers.values().stream().mapToLong(PartitionFiles::memoryBytes).sum() > MEMORY) {
-      Collections.max(writers.values(), Comparator.comparingLong(PartitionFiles::memoryBytes))
-          .flushRowGroup();
-    }
+    budget.enforce();
   }
 
   private void forEachPartition(Batch batch, BiConsumer<List<@Nullable Object>, int[]> action) {
@@ -197,7 +211,7 @@ final class PartitionedWriter implements AutoCloseable {
         key ->
             text != null
                 ? new RollingTextWriter(text, key, names, publisher)
-                : new RollingWriter(plan, schema, layout, key, names, publisher));
+                : new RollingWriter(plan, schema, layout, key, names, publisher, budget));
   }
 
   private void defer(Batch batch) {
@@ -230,6 +244,7 @@ final class PartitionedWriter implements AutoCloseable {
                     finishOpenFiles();
                   }
                   writer(partition).write(batch.select(stored).keep(rows));
+                  budget.enforce();
                 }));
     finishOpenFiles();
   }

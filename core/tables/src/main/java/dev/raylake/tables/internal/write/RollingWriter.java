@@ -33,6 +33,7 @@ final class RollingWriter implements PartitionFiles {
   private final List<@Nullable Object> partition;
   private final FileNames names;
   private final Publisher publisher;
+  private final FileBudget budget;
   private final long target;
   private @Nullable OpenFile open;
 
@@ -48,7 +49,9 @@ final class RollingWriter implements PartitionFiles {
       FileSchema encodedLayout,
       List<@Nullable Object> partition,
       FileNames names,
-      Publisher publisher) {
+      Publisher publisher,
+      FileBudget budget) {
+    this.budget = budget;
     this.plan = plan;
     this.schema = schema;
     this.encodedLayout = encodedLayout;
@@ -92,6 +95,9 @@ final class RollingWriter implements PartitionFiles {
     } catch (IOException e) {
       throw failure(e);
     }
+    if (writer.footerBytes() > budget.forFooter()) {
+      finish();
+    }
   }
 
   private long estimatedSize(ParquetWriter writer) {
@@ -118,6 +124,7 @@ final class RollingWriter implements PartitionFiles {
         throw StorageErrors.cannot("write " + location, e);
       }
     }
+    open.writer.limitBuffers(budget.forBuffers());
     return open.writer;
   }
 
@@ -135,7 +142,7 @@ final class RollingWriter implements PartitionFiles {
       throw failure(e);
     }
     shrinkage = Math.max(0.001, Math.min(1, (writer.position() - known) / (pending + 1.0)));
-    if (writer.position() >= target * 0.9) {
+    if (writer.position() >= target * 0.9 || writer.footerBytes() > budget.forFooter()) {
       finish();
     }
   }
