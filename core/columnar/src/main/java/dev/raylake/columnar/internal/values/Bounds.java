@@ -15,7 +15,7 @@ public final class Bounds {
       return ColumnStats.EMPTY;
     } else if (values instanceof LongValues longs) {
       int[] codes = longs.codes();
-      if (codes != null && !type.kind().isFloating() && longs.entries().length > codes.length / 8) {
+      if (codes != null && !type.kind().isFloating() && longs.entries().length > codes.length / 2) {
         return ofCodedLongs(longs.entries(), codes);
       }
       long[] candidates = withoutRepeatedCodes(longs);

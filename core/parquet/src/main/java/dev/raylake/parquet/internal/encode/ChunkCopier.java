@@ -31,7 +31,7 @@ final class ChunkCopier {
                 if (header.isSetData_page_header_v2()) {
                   header.data_page_header_v2.setIs_compressed(true);
                 }
-                out.write(pageWriter.finish(header));
+                pageWriter.finish(header, out);
               }
             } catch (IOException e) {
               throw new UncheckedIOException(e);

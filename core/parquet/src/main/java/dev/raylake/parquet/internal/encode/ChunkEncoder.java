@@ -31,11 +31,11 @@ final class ChunkEncoder {
   /** What a finished page's header and statistics take on the heap. */
   private static final int PAGE_OBJECT_BYTES = 300;
 
-  @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  private record Page(PageHeader header, byte[] stored, int rows) {}
+  private record Page(PageHeader header, PageStore.Span stored, int rows) {}
 
   private final Leaf leaf;
   private final PageWriter pageWriter;
+  private final PageStore store;
   private final List<Page> pages = new ArrayList<>();
   private final List<ColumnStats> pageStats = new ArrayList<>();
   private long storedBytes;
@@ -52,7 +52,8 @@ final class ChunkEncoder {
   private int rowCount;
   private long firstPagePlainBytes;
 
-  ChunkEncoder(Leaf leaf, PageWriter pageWriter) {
+  ChunkEncoder(Leaf leaf, PageWriter pageWriter, PageStore store) {
+    this.store = store;
     this.leaf = leaf;
     this.pageWriter = pageWriter;
     this.dictionary = leaf.element().type == Type.BOOLEAN ? null : ValueIndex.of(leaf.type());
@@ -248,8 +249,8 @@ final class ChunkEncoder {
   }
 
   private Page store(PageHeader header, int rows) {
-    Page page = new Page(header, pageWriter.finish(header), rows);
-    storedBytes += page.stored.length;
+    Page page = new Page(header, pageWriter.finish(header, store), rows);
+    storedBytes += page.stored.length();
     return page;
   }
 
@@ -267,8 +268,8 @@ final class ChunkEncoder {
     }
     ChunkLayout layout = new ChunkLayout(leaf, pageWriter.codec());
     for (Page page : pages) {
-      layout.addPage(page.header, out.position(), page.stored.length, page.rows);
-      out.write(page.stored);
+      layout.addPage(page.header, out.position(), page.stored.length(), page.rows);
+      store.copy(page.stored, out);
     }
     layout.setStatistics(pageStats);
     return layout;

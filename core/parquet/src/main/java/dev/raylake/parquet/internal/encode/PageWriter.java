@@ -5,8 +5,8 @@ import dev.raylake.columnar.internal.values.ByteBuilder;
 import dev.raylake.parquet.internal.decode.PageCodecs;
 import dev.raylake.parquet.internal.decode.PageReader;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.util.Arrays;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.Util;
@@ -48,8 +48,20 @@ final class PageWriter {
     return stored;
   }
 
-  /** Completes {@code pageHeader} with the sizes and checksum, and returns the page as stored. */
-  byte[] finish(PageHeader pageHeader) {
+  /** Completes {@code pageHeader} with the sizes and checksum, and writes the page. */
+  void finish(PageHeader pageHeader, OutputStream out) throws IOException {
+    compress(pageHeader);
+    out.write(header.array(), 0, header.size());
+    out.write(stored.array(), 0, stored.size());
+  }
+
+  /** Like {@link #finish(PageHeader, OutputStream)}, for a page that is written later. */
+  PageStore.Span finish(PageHeader pageHeader, PageStore store) {
+    compress(pageHeader);
+    return store.add(header, stored);
+  }
+
+  private void compress(PageHeader pageHeader) {
     try {
       pageHeader.setUncompressed_page_size(stored.size() + body.size());
       PageCodecs.compress(compression, body.array(), body.size(), stored);
@@ -61,8 +73,5 @@ final class PageWriter {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    byte[] page = Arrays.copyOf(header.array(), header.size() + stored.size());
-    System.arraycopy(stored.array(), 0, page, header.size(), stored.size());
-    return page;
   }
 }

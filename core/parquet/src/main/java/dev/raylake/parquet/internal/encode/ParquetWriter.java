@@ -26,6 +26,7 @@ public final class ParquetWriter {
   private final CountingOutput out;
   private final FileSchema schema;
   private final PageWriter pageWriter;
+  private final PageStore pages = new PageStore();
   private final List<List<ChunkEncoder>> encoders = new ArrayList<>();
   private final FileFooter footer;
   private long bufferedRows;
@@ -47,11 +48,12 @@ public final class ParquetWriter {
 
   private void startRowGroup() {
     encoders.clear();
+    pages.clear();
     bufferedRows = 0;
     Iterator<Leaf> leaves = schema.leaves().iterator();
     for (Column column : schema.columns()) {
       encoders.add(
-          Stream.generate(() -> new ChunkEncoder(leaves.next(), pageWriter))
+          Stream.generate(() -> new ChunkEncoder(leaves.next(), pageWriter, pages))
               .limit(FileSchema.leafCount(column))
               .toList());
     }
