@@ -15,6 +15,8 @@
     <test.jit>-XX:TieredStopAtLevel=1</test.jit>
     <!-- These tests often wait for a server or a process, so a second JVM uses the idle core. -->
     <forkCount>2</forkCount>
+    <!-- The longest classes, of chaos and clusters, then start first and not last. -->
+    <surefire.runOrder>alphabetical</surefire.runOrder>
   </properties>
 
   <dependencies>
