@@ -88,7 +88,7 @@ final class LocalPendingFile extends PendingFile {
     createFolders(parent);
     try {
       Files.createDirectory(folder);
-      sync(parent);
+      UnsyncedFolders.sync(parent);
     } catch (FileAlreadyExistsException e) {
       if (Files.exists(folder) && !Files.isDirectory(folder)) {
         // Do not pass the exception on: to callers it means that another writer created the target
@@ -137,6 +137,16 @@ final class LocalPendingFile extends PendingFile {
 
   @Override
   public void publish() throws IOException {
+    UnsyncedFolders.sync(takeName());
+  }
+
+  @Override
+  public void publish(UnsyncedFolders folders) throws IOException {
+    folders.add(takeName());
+  }
+
+  /** Syncs the bytes, gives them the target's name, and returns the folder of that. */
+  private Path takeName() throws IOException {
     out.flush();
     channel.force(/* metaData= */ false);
     awaitSync();
@@ -146,7 +156,7 @@ final class LocalPendingFile extends PendingFile {
     } else {
       link();
     }
-    sync(requireNonNull(target.getParent()));
+    return requireNonNull(target.getParent());
   }
 
   /**
@@ -165,14 +175,6 @@ final class LocalPendingFile extends PendingFile {
               + " atomically, which needs a file system with hard links: "
               + e.getMessage(),
           e);
-    }
-  }
-
-  private static void sync(Path folder) {
-    try (FileChannel entries = FileChannel.open(folder, StandardOpenOption.READ)) {
-      entries.force(/* metaData= */ true);
-    } catch (IOException unsupported) {
-      // Some file systems cannot sync a folder. The file's own bytes are synced already.
     }
   }
 

@@ -17,6 +17,11 @@ public abstract class PendingFile extends OutputStream {
    */
   public abstract void publish() throws IOException;
 
+  /** Like {@link #publish()}, for one of many files. It is durable once the folders are synced. */
+  public void publish(UnsyncedFolders folders) throws IOException {
+    publish();
+  }
+
   /** Tells a {@link #publish} on another thread not to try again after a failure. Thread-safe. */
   public void stopRetrying() {}
 

@@ -3,7 +3,6 @@ package dev.raylake.tables.internal.write;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.raylake.storage.internal.Location;
-import java.util.Locale;
 import java.util.UUID;
 import java.util.regex.Pattern;
 
@@ -25,12 +24,12 @@ public final class FileNames {
   private String role = "";
 
   public static FileNames ofAttempt(UUID write, int task, int attempt) {
-    return new FileNames(write, String.format(Locale.ROOT, "%05d-%d", task, attempt));
+    return new FileNames(write, padded(task) + "-" + attempt);
   }
 
   /** Names for a task that copies a table's rows. A task of the write may have had its number. */
   public static FileNames ofRewrite(UUID write, int task, int attempt) {
-    return new FileNames(write, String.format(Locale.ROOT, "r%05d-%d", task, attempt));
+    return new FileNames(write, "r" + padded(task) + "-" + attempt);
   }
 
   /** Names for a writer that has no task number. They differ from those of every other writer. */
@@ -71,8 +70,12 @@ public final class FileNames {
   }
 
   private String next(String kind, String extension) {
-    return String.format(
-        Locale.ROOT, "%s%s-%05d-%s%s%s", prefix(write), writer, count++, kind, write, extension);
+    return prefix(write) + writer + "-" + padded(count++) + "-" + kind + write + extension;
+  }
+
+  private static String padded(int number) {
+    String digits = Integer.toString(number);
+    return "0".repeat(Math.max(0, 5 - digits.length())) + digits;
   }
 
   /** Names a Parquet file of all deleted positions of one data file. */

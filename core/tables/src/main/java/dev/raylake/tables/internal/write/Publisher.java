@@ -3,6 +3,7 @@ package dev.raylake.tables.internal.write;
 import dev.raylake.storage.internal.PendingFile;
 import dev.raylake.storage.internal.StorageErrors;
 import dev.raylake.storage.internal.Transfer;
+import dev.raylake.storage.internal.UnsyncedFolders;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -19,6 +20,7 @@ final class Publisher implements AutoCloseable {
   private record UnderWay(PendingFile out, WrittenFile file, Transfer<Boolean> transfer) {}
 
   private final Consumer<WrittenFile> published;
+  private final UnsyncedFolders folders = new UnsyncedFolders();
   private final Deque<UnderWay> underWay = new ArrayDeque<>();
 
   /** Takes who is told of each file once it is published: on the writer's thread, and in order. */
@@ -34,7 +36,7 @@ final class Publisher implements AutoCloseable {
             file,
             Transfer.start(
                 () -> {
-                  out.publish();
+                  out.publish(folders);
                   return true;
                 })));
     while (underWay.size() >= MAX_UNDER_WAY) {
@@ -52,11 +54,12 @@ final class Publisher implements AutoCloseable {
     }
   }
 
-  /** Waits until every file is published, or throws the first failure. */
+  /** Waits until every file is published and durable, or throws the first failure. */
   void awaitAll() {
     while (!underWay.isEmpty()) {
       awaitOldest();
     }
+    folders.sync();
   }
 
   private void awaitOldest() {
