@@ -10,7 +10,7 @@ final class CountingOutput extends OutputStream {
   private long position;
 
   CountingOutput(OutputStream out) {
-    this.out = new BufferedOutputStream(out, 64 << 10);
+    this.out = new BufferedOutputStream(out, 8 << 10);
   }
 
   long position() {
