@@ -205,25 +205,29 @@ public final class Bench {
     long bytes = 0;
     for (int run = 0; run < settings.runs; run++) {
       Target target = localTarget(format);
-      List<String> to =
-          format == Target.Format.DELTA
-              ? List.of("delta:" + target.place())
-              : List.of("iceberg:db.t", "--warehouse", target.place().toString());
-      List<String> command =
-          Stream.of(settings.self, List.of("write", source, "--to"), to, flags)
-              .flatMap(List::stream)
-              .toList();
-      readings.add(
-          runProcess(command)
-              .orElseThrow(
-                  () ->
-                      new RaylakeException(
-                          "`raylake write` failed in case " + name + ": " + lastError())));
+      readings.add(writeAsProcess(settings.self, source, target, flags));
       bytes = verifyAndRemove(Measurement.OURS, target, expected);
       others.wholeProcessTurn();
     }
     report(Measurement.OURS, readings, Checksums.rows(expected), bytes, Map.of());
     others.finish(Checksums.rows(expected));
+  }
+
+  /** Runs {@code raylake write}, given the command that starts {@code raylake}. */
+  Meter.Reading writeAsProcess(
+      List<String> raylake, String source, Target target, List<String> flags) {
+    List<String> to =
+        target.format() == Target.Format.DELTA
+            ? List.of("delta:" + target.place())
+            : List.of("iceberg:db.t", "--warehouse", target.place().toString());
+    return runProcess(
+            Stream.of(raylake, List.of("write", source, "--to"), to, flags)
+                .flatMap(List::stream)
+                .toList())
+        .orElseThrow(
+            () ->
+                new RaylakeException(
+                    "`raylake write` failed in case " + name + ": " + lastError()));
   }
 
   Target localTarget(Target.Format format) {

@@ -189,6 +189,10 @@ public final class Cases {
     ALL.put(
         "dedupe", bench -> ExchangeCases.warm(bench, ExchangeCases.Step.DEDUPE, Peer.RAY_DEDUPE));
     ALL.put("process-exchange", ExchangeCases::inSmallHeap);
+    ALL.put("process-partitioned", MemoryCases::sevenPartitions);
+    ALL.put("process-500-columns", bench -> MemoryCases.manyColumns(bench, 500, "512m"));
+    ALL.put("process-5000-columns", bench -> MemoryCases.manyColumns(bench, 5000, "1g"));
+    ALL.put("process-long-value", MemoryCases::longValue);
     ALL.put("q1", bench -> QueryCases.run(bench, QueryCases.Q1, "lineitem"));
     ALL.put("q3", bench -> QueryCases.run(bench, QueryCases.Q3, "customer", "orders", "lineitem"));
     ALL.put("postgres", PostgresCase::run);
@@ -227,6 +231,9 @@ public final class Cases {
                 "wide",
                 "nested",
                 "process-tiny",
+                "process-500-columns",
+                "process-5000-columns",
+                "process-long-value",
                 "log",
                 "many-files",
                 "q1",

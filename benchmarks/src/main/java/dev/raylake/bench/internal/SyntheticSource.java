@@ -33,10 +33,18 @@ record SyntheticSource(List<Column> columns, double nullShare, long rows)
 
   /** Two hundred columns that are mostly null. */
   static SyntheticSource wide(long rows) {
-    return new SyntheticSource(
-        IntStream.range(0, 200).mapToObj(i -> Column.of("c" + i, PRIMITIVES.get(i % 4))).toList(),
-        0.8,
-        rows);
+    return new SyntheticSource(primitives(200), 0.8, rows);
+  }
+
+  /** So many columns without nulls. */
+  static SyntheticSource dense(int columns, long rows) {
+    return new SyntheticSource(primitives(columns), 0, rows);
+  }
+
+  private static List<Column> primitives(int count) {
+    return IntStream.range(0, count)
+        .mapToObj(i -> Column.of("c" + i, PRIMITIVES.get(i % 4)))
+        .toList();
   }
 
   /** Events with a list of structs and a list of lists. */
@@ -62,13 +70,14 @@ record SyntheticSource(List<Column> columns, double nullShare, long rows)
 
   @Override
   public List<ReadTask> plan(int parallelism) {
+    int step = Batch.rowsFor(1, (long) Long.BYTES * columns.size());
     return IntStream.range(0, 8)
         .<ReadTask>mapToObj(
             part ->
                 context -> {
                   Random random = new Random(part);
                   return Cursors.map(
-                      Cursor.of(Collections.nCopies((int) (rows / 8 / Batch.ROWS + 1), Batch.ROWS)),
+                      Cursor.of(Collections.nCopies((int) (rows / 8 / step + 1), step)),
                       (Integer size) ->
                           ColumnBlock.of(
                               columns,
