@@ -66,6 +66,10 @@ record SplitReader(
       @Override
       public @Nullable Batch next() {
         while (!ended && !collector.isFull()) {
+          seen += collector.addInBulk(aligned.split().to());
+          if (collector.isFull()) {
+            break;
+          }
           try {
             ended = !scan.next();
             if (!ended) {

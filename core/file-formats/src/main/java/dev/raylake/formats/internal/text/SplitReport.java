@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.raylake.formats.internal.text.input.BadRow;
 import dev.raylake.formats.internal.text.input.TextSettings;
+import dev.raylake.formats.internal.text.rows.RowReader;
 import dev.raylake.formats.internal.text.rows.RowWarnings;
 import dev.raylake.formats.internal.text.types.Profile;
 import dev.raylake.storage.internal.Storage;
@@ -50,15 +51,16 @@ record SplitReport(
 
   private static SplitReport pass(
       Split split, Split.Scan scan, Profile profile, TextSettings options) {
-    Runnable profiler = scan.rows.profilerFor(profile);
+    RowReader.Taker profiler = scan.rows.profilerFor(profile);
     long rows = 0;
     long bad = 0;
-    long multibyte = 0;
+
     long notUtf8 = 0;
     BadRow problem = null;
     long problemLine = 0;
     while (true) {
       try {
+        rows += profiler.addInBulk(split.to());
         if (!scan.next()) {
           return new SplitReport(
               split,
@@ -67,16 +69,16 @@ record SplitReport(
               rows,
               bad,
               scan.rows.nullRowsSkipped(),
-              multibyte,
+              scan.rows.multibyteRows(),
               notUtf8,
               problem,
               problemLine,
               profile,
               scan.rows.warnings());
         }
-        profiler.run();
+        profiler.add();
         rows++;
-        multibyte += scan.rows.hasMultibyteText() ? 1 : 0;
+
       } catch (BadRow row) {
         bad++;
         notUtf8 += row.cause == BadRow.Cause.ENCODING ? 1 : 0;
@@ -98,7 +100,7 @@ record SplitReport(
               rows,
               bad,
               0,
-              multibyte,
+              scan.rows.multibyteRows(),
               notUtf8,
               problem,
               problemLine,

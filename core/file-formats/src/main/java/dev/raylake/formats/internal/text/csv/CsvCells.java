@@ -214,13 +214,12 @@ final class CsvCells {
     return bounds[cell + 1];
   }
 
-  /** Returns the inner array behind {@link #start} and {@link #end}, for tight loops. */
-  int[] bounds() {
-    return bounds;
-  }
-
   boolean isQuoted(int cell) {
     return !plain && parsed.isQuoted(cell);
+  }
+
+  boolean isEscapedNull(int cell) {
+    return syntax.hasEscape() && parsed.isNull(cell);
   }
 
   /** Returns the current row, if the file has an escape character. */

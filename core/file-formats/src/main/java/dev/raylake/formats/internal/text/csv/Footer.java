@@ -33,6 +33,11 @@ final class Footer {
     return window.position() + place >= earliest;
   }
 
+  /** Returns a position before which {@link #covers} is false, and reads nothing. */
+  long earliest() {
+    return earliest;
+  }
+
   private int startOfLastLines() {
     int place = window.available();
     while (place > 0 && isFiller(window.at(place - 1))) {

@@ -46,6 +46,7 @@ public final class TextSettings implements Serializable, Cloneable {
   private boolean keepBlankRows;
   private boolean padShortRows;
   private boolean exported;
+  private boolean rowByRow;
   private @Nullable String badRows;
   private boolean keepsEarlierBadRows;
 
@@ -190,6 +191,15 @@ public final class TextSettings implements Serializable, Cloneable {
 
   public TextSettings withPadShortRows(boolean enabled) {
     return with(copy -> copy.padShortRows = enabled);
+  }
+
+  /** Returns whether the fast path is off, so that a test can compare it with the plain one. */
+  public boolean rowByRow() {
+    return rowByRow;
+  }
+
+  public TextSettings withRowByRow(boolean enabled) {
+    return with(copy -> copy.rowByRow = enabled);
   }
 
   public Optional<String> badRows() {

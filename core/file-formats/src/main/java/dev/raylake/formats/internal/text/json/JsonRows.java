@@ -22,6 +22,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.arrow.vector.types.pojo.Field;
 import org.jspecify.annotations.Nullable;
 
 /** The objects of a JSON file: one to a line, in one array, or simply one after another. */
@@ -40,6 +41,7 @@ final class JsonRows implements RowReader {
   private int lineLength = -1;
   private boolean wholeLine;
   private long lines;
+  private long multibyteRows;
   private boolean unreadable;
   private @Nullable Object value;
   private List<String> keys = List.of();
@@ -171,12 +173,12 @@ final class JsonRows implements RowReader {
   }
 
   @Override
-  public boolean hasMultibyteText() {
-    return tree.multibyte;
+  public long multibyteRows() {
+    return multibyteRows;
   }
 
   @Override
-  public Runnable profilerFor(Profile file) {
+  public Taker profilerFor(Profile file) {
     Profiler profiler = new Profiler();
     return () -> {
       for (int i = 0; i < row.keys().size(); i++) {
@@ -187,6 +189,7 @@ final class JsonRows implements RowReader {
       if (file.fields().size() > TextLimits.COLUMNS) {
         throw TextLimits.tooManyColumns();
       }
+      multibyteRows += tree.multibyte ? 1 : 0;
     };
   }
 

@@ -36,19 +36,37 @@ public interface RowReader {
   /** Returns the current row as the file has it, as far as that can be told. */
   String text();
 
-  /** Returns whether the current row has valid UTF-8 beyond ASCII. */
-  boolean hasMultibyteText();
+  /** Returns how many of the rows profiled so far have valid UTF-8 beyond ASCII. */
+  long multibyteRows();
 
-  /** Returns the action that adds the current row to a file's profile. */
-  Runnable profilerFor(Profile file);
+  /** Returns what adds rows to a file's profile. */
+  Taker profilerFor(Profile file);
 
   /** Returns a collector for the file's columns. */
   Collector collectorFor(List<Field> columns);
 
-  /** Gathers rows into batches. */
-  interface Collector {
+  /** Returns a collector that also adds its rows to a profile. After a bad row, that is void. */
+  default Collector collectorFor(List<Field> columns, Profile file) {
+    throw new UnsupportedOperationException("Only CSV is read in one pass");
+  }
+
+  /** Takes in rows. */
+  interface Taker {
     /** Adds the current row, or throws {@link BadRow} and adds nothing. */
     void add();
+
+    /**
+     * Adds as many of the next rows before {@code end} as can be taken in bulk, and returns their
+     * number. The result is that of {@link RowReader#next} and {@link #add} for each. None of them
+     * is bad.
+     */
+    default long addInBulk(long end) {
+      return 0;
+    }
+  }
+
+  /** Gathers rows into batches. */
+  interface Collector extends Taker {
 
     boolean isFull();
 

@@ -27,6 +27,7 @@ public final class CellColumn {
   private final @Nullable Object[] trees;
   private byte[] data = new byte[64];
   private boolean anyNull;
+  private boolean allShort = true;
 
   /** Takes the function that makes one of {@link ValueTrees} from the cell of a nested column. */
   public CellColumn(
@@ -57,17 +58,50 @@ public final class CellColumn {
     nulls[row] = false;
   }
 
-  /** Returns false, having set nothing, unless the cell is text or a plain value. */
-  public boolean setQuickly(int row, byte[] bytes, int from, int to) {
-    if (!isBytes) {
-      long value = parser.toLongQuickly(bytes, from, to);
-      longs[row] = value;
-      return value != PlainValues.DECLINED;
-    } else if (keepsText && from < to) {
-      append(row, bytes, from, to);
-      return true;
+  /**
+   * Sets one column's cells from a row on, as long as they are text or plain values and there is
+   * room. Returns the first row that it left.
+   *
+   * @param shift what to add to a row of the grid to get that of the batch
+   */
+  public int setPlain(int shift, PlainRun run, int cell, int from, int to) {
+    if (isBytes) {
+      return keepsText ? setTexts(shift, run.grid(), cell, from, to) : from;
     }
-    return false;
+    int end = parser.readQuickly(run, cell, from, to);
+    System.arraycopy(run.values, from, longs, shift + from, end - from);
+    return end;
+  }
+
+  private int setTexts(int shift, CellGrid grid, int cell, int from, int to) {
+    byte[] text = grid.text();
+    int[] bounds = grid.bounds();
+    int[] firsts = grid.firsts();
+    int row = from;
+    // Short cells take a loop of their own, which has no call. Once one is longer, so may any be.
+    int at = offsets[shift + row];
+    for (; allShort && row < to; row++) {
+      int start = bounds[firsts[row] + cell] + 1;
+      int length = bounds[firsts[row] + cell + 1] - start;
+      if (length == 0 || length > Long.BYTES || at > data.length - Long.BYTES) {
+        allShort = length <= Long.BYTES;
+        return row;
+      }
+      LittleEndian.putLong(data, at, LittleEndian.getLong(text, start));
+      at += length;
+      offsets[shift + row + 1] = at;
+    }
+    for (; row < to; row++) {
+      int start = bounds[firsts[row] + cell] + 1;
+      int length = bounds[firsts[row] + cell + 1] - start;
+      if (length == 0 || at > data.length - length) {
+        return row;
+      }
+      ShortCopy.overrunning(text, start, data, at, length);
+      at += length;
+      offsets[shift + row + 1] = at;
+    }
+    return to;
   }
 
   public void set(int row, byte[] bytes, int start, int end, boolean padded) {
@@ -82,7 +116,8 @@ public final class CellColumn {
     } else if (type.kind().isNested()) {
       trees[row] = toTree.apply(new String(bytes, from, to - from, UTF_8));
     } else if (!isBytes) {
-      longs[row] = parser.toLong(bytes, from, to);
+      long quick = parser.toLongQuickly(bytes, from, to);
+      longs[row] = quick != PlainValues.DECLINED ? quick : parser.toLong(bytes, from, to);
     } else if (keepsText) {
       append(row, bytes, from, to);
     } else {

@@ -131,10 +131,31 @@ public final class CellParser {
     int scale = PlainValues.scale(plain);
     if (plain == PlainValues.DECLINED || scale > quickScale) {
       return PlainValues.DECLINED;
-    } else if (kind == Kind.DOUBLE) {
-      return Double.doubleToRawLongBits(PlainValues.digits(plain) / (double) POWERS[scale]);
     }
-    return PlainValues.digits(plain) * POWERS[type.scale() - scale];
+    return fromPlain(plain);
+  }
+
+  /**
+   * Does what {@link #toLongQuickly} does to a run's values, and returns the first row that it
+   * left.
+   */
+  int readQuickly(PlainRun run, int cell, int from, int to) {
+    if (kind == Kind.DATE) {
+      return run.days(cell, from, to);
+    }
+    int end = run.numbers(cell, from, to, quickScale);
+    long[] values = run.values;
+    for (int row = from; row < end; row++) {
+      values[row] = fromPlain(values[row]);
+    }
+    return end;
+  }
+
+  private long fromPlain(long plain) {
+    int scale = PlainValues.scale(plain);
+    return kind == Kind.DOUBLE
+        ? Double.doubleToRawLongBits(PlainValues.digits(plain) / (double) POWERS[scale])
+        : PlainValues.digits(plain) * POWERS[type.scale() - scale];
   }
 
   /** Parses a value of {@link LongValues}, which is not empty and has no spaces around it. */

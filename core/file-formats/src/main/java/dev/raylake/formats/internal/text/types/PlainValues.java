@@ -9,16 +9,19 @@ import dev.raylake.columnar.internal.values.LittleEndian;
 public final class PlainValues {
   public static final long DECLINED = Long.MIN_VALUE;
 
-  private static final long ZEROS = 0x3030303030303030L;
-  private static final long HIGH_BITS = 0x8080808080808080L;
+  static final long ZEROS = 0x3030303030303030L;
+  static final long HIGH_BITS = 0x8080808080808080L;
 
   /** Added to a byte, sets its high bit if it is above 9. */
-  private static final long ABOVE_NINE = 0x7676767676767676L;
+  static final long ABOVE_NINE = 0x7676767676767676L;
 
   /** The bytes of "0000-00-". */
   private static final long DATE_PATTERN = 0x2D30302D30303030L;
 
   private static final long DATE_DASHES = 0xFF0000FF00000000L;
+
+  /** The value of the last digit, by scale. */
+  private static final double[] UNITS = {1, 1e-1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6, 1e-7};
 
   private PlainValues() {}
 
@@ -49,9 +52,19 @@ public final class PlainValues {
       }
       word = (word & (-1L << (bit + 8))) | ((word & ((1L << bit) - 1)) << 8);
     }
-    word = (word * 10 + (word >>> 8)) & 0x00FF00FF00FF00FFL;
-    word = (word * 100 + (word >>> 16)) & 0x0000FFFF0000FFFFL;
-    return ((word * 10_000 + (word >>> 32)) & 0xFFFFFFFFL) << 3 | scale;
+    return join(word) << 3 | scale;
+  }
+
+  /** Returns the number whose digits are the bytes of a word, the lowest byte first. */
+  static long join(long word) {
+    long pairs = ((word * (10 << 8 | 1)) >>> 8) & 0x00FF00FF00FF00FFL;
+    long fours = ((pairs * (100 << 16 | 1)) >>> 16) & 0x0000FFFF0000FFFFL;
+    return (fours * (10_000L << 32 | 1)) >>> 32;
+  }
+
+  /** Multiplying is quicker than dividing, and sums need not be exact. */
+  static double roughly(long digits, int scale) {
+    return digits * UNITS[scale];
   }
 
   static long digits(long number) {

@@ -11,12 +11,6 @@ public final class Profiler {
    */
   public static final int SURELY_TEXT = 1000;
 
-  /**
-   * The value of the last digit, by scale. Multiplying is quicker than dividing, and sums need not
-   * be exact.
-   */
-  private static final double[] UNITS = {1, 1e-1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6, 1e-7};
-
   private final NumberText number = new NumberText();
   private final DateText date = new DateText();
 
@@ -30,12 +24,31 @@ public final class Profiler {
     if (plain != PlainValues.DECLINED) {
       int scale = PlainValues.scale(plain);
       column.addDigits(scale == 0 ? end - start : end - start - scale - 1, scale);
-      column.counts.sum += PlainValues.digits(plain) * UNITS[scale];
+      column.counts.sum += PlainValues.roughly(PlainValues.digits(plain), scale);
       mark(column, scale == 0 ? Profile.WHOLE : Profile.FRACTION | Profile.DECIMAL_POINT);
     } else if (PlainValues.day(bytes, start, end) != PlainValues.DECLINED) {
       mark(column, Profile.DATE);
     } else {
       addAnyCell(column, bytes, start, end);
+    }
+  }
+
+  /** Adds the dates or numbers that were last read. */
+  public static void addRun(Profile column, PlainRun run, int count) {
+    if (count == 0) {
+      return;
+    }
+    column.textRun = 0;
+    column.counts.typed += count;
+    if (run.ofDays) {
+      column.marks |= Profile.DATE;
+    } else {
+      column.marks |=
+          ((run.scales & 1) == 0 ? 0 : Profile.WHOLE)
+              | (run.scales > 1 ? Profile.FRACTION | Profile.DECIMAL_POINT : 0);
+      column.addDigits(
+          run.wholeDigits, Integer.SIZE - 1 - Integer.numberOfLeadingZeros(run.scales));
+      column.counts.sum += run.sum;
     }
   }
 
