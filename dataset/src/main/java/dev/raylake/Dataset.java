@@ -70,6 +70,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
@@ -86,13 +87,21 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Dataset {
   private final Raylake lake;
-  private final Plan plan;
+  private final Supplier<Plan> plan;
   private final TaskSettings settings;
 
   Dataset(Raylake lake, Plan plan, TaskSettings settings) {
+    this(lake, () -> plan, settings);
+  }
+
+  Dataset(Raylake lake, Supplier<Plan> plan, TaskSettings settings) {
     this.lake = lake;
     this.plan = plan;
     this.settings = settings;
+  }
+
+  private Plan plan() {
+    return plan.get();
   }
 
   /** Applies a function to batches of a few thousand rows. Its results may differ in schema. */
@@ -127,7 +136,7 @@ public final class Dataset {
 
   private Dataset shuffle(int tasks, String... columns) {
     return from(
-        new Shuffle(plan, tasks, columns.length == 0 ? null : new ColumnKeys(List.of(columns))));
+        new Shuffle(plan(), tasks, columns.length == 0 ? null : new ColumnKeys(List.of(columns))));
   }
 
   /**
@@ -152,7 +161,7 @@ public final class Dataset {
     if (keys.length == 0) {
       throw new InvalidInputException("Sort by at least one column.");
     }
-    return from(Shuffle.sorted(plan, SortKey.all(keys)));
+    return from(Shuffle.sorted(plan(), SortKey.all(keys)));
   }
 
   /**
@@ -174,7 +183,7 @@ public final class Dataset {
    * one stays.
    */
   public Dataset dropDuplicates(List<String> columns, SortKey... order) {
-    return from(Shuffle.deduplicated(plan, new Dedupe(List.copyOf(columns), SortKey.all(order))));
+    return from(Shuffle.deduplicated(plan(), new Dedupe(List.copyOf(columns), SortKey.all(order))));
   }
 
   /**
@@ -202,7 +211,7 @@ public final class Dataset {
 
   /** Keeps the rows for which the condition is true, and not those for which it is null. */
   public Dataset filter(Expr condition) {
-    return from(ExpressionSteps.filter(plan, condition));
+    return from(ExpressionSteps.filter(plan(), condition));
   }
 
   /** Like {@link #filter(Expr)}, in Spark SQL: {@code "price * quantity > 100"}. */
@@ -221,7 +230,7 @@ public final class Dataset {
     }
     return from(
         ExpressionSteps.select(
-            plan, Stream.of(items).flatMap(sql -> SqlParser.selectList(sql).stream()).toList()));
+            plan(), Stream.of(items).flatMap(sql -> SqlParser.selectList(sql).stream()).toList()));
   }
 
   /** Keeps these columns, in this order. A Parquet source does not read the others. */
@@ -248,7 +257,7 @@ public final class Dataset {
 
   /** Adds a column, or replaces the one of that name in its place. */
   public Dataset withColumn(String name, Expr value) {
-    return from(ExpressionSteps.withColumn(plan, requireName(name), requireNonNull(value)));
+    return from(ExpressionSteps.withColumn(plan(), requireName(name), requireNonNull(value)));
   }
 
   /**
@@ -292,14 +301,15 @@ public final class Dataset {
   public Dataset union(Dataset... others) {
     return from(
         new Union(
-            Stream.concat(Stream.of(this), Stream.of(others)).map(each -> each.plan).toList()));
+            Stream.concat(Stream.of(this), Stream.of(others)).map(each -> each.plan()).toList()));
   }
 
   /**
    * Groups the rows that are equal in these columns, or with none all rows. Nulls equal each other.
    */
   public GroupedDataset groupBy(String... columns) {
-    plan.columns()
+    plan()
+        .columns()
         .ifPresent(
             known -> Stream.of(columns).forEach(name -> Column.require(known, name, "Key column")));
     return new GroupedDataset(this, List.of(columns));
@@ -322,7 +332,7 @@ public final class Dataset {
         new TreeMap<>(Map.of("left", withKnownColumns(), "right", right.withKnownColumns()));
     String sql =
         Joins.sql(
-            sides.values().stream().map(side -> side.plan.columns().orElseThrow()).toList(),
+            sides.values().stream().map(side -> side.plan().columns().orElseThrow()).toList(),
             type,
             List.of(columns));
     return query(
@@ -344,12 +354,12 @@ public final class Dataset {
       SqlQuery.Freedom freedom) {
     SqlEngine engine = SqlEngine.installed(feature);
     Map<String, Plan> tables = new TreeMap<>();
-    sources.forEach((name, source) -> tables.put(name, source.withKnownColumns().plan));
+    sources.forEach((name, source) -> tables.put(name, source.withKnownColumns().plan()));
     return from(SqlQuery.of(engine, sql, tables, by, freedom));
   }
 
   private Dataset withKnownColumns() {
-    return plan.columns().isPresent()
+    return plan().columns().isPresent()
         ? this
         : then(
             new Conform(
@@ -361,11 +371,11 @@ public final class Dataset {
   /** Keeps the first rows. Where row counts are unknown, as after a filter, one task reads them. */
   public Dataset limit(long rows) {
 
-    return from(new Limit(plan, rows));
+    return from(new Limit(plan(), rows));
   }
 
   Dataset withReceipt(Receipt receipt) {
-    return from(Scan.withReceipt(plan, receipt));
+    return from(Scan.withReceipt(plan(), receipt));
   }
 
   private Dataset from(Plan next) {
@@ -373,7 +383,7 @@ public final class Dataset {
   }
 
   private Dataset then(Operator operator) {
-    return from(plan.then(operator));
+    return from(plan().then(operator));
   }
 
   /** Runs at most so many tasks at once. The default is one for each CPU of the cluster. */
@@ -471,7 +481,7 @@ public final class Dataset {
         head(rows, (some, row) -> ValueJson.texts(some.columns(), some.batch(), row));
     List<String> names =
         Stream.concat(
-                plan.columns().map(Column::names).orElse(List.of()).stream(),
+                plan().columns().map(Column::names).orElse(List.of()).stream(),
                 cells.stream().flatMap(row -> row.keySet().stream()))
             .distinct()
             .toList();
@@ -488,7 +498,7 @@ public final class Dataset {
    * pushed down, and operators fused. This reads no rows. The wording may change in any release.
    */
   public String explain() {
-    return Explanation.of(Optimizer.forWriting(plan));
+    return Explanation.of(Optimizer.forWriting(plan()));
   }
 
   /**
@@ -499,14 +509,14 @@ public final class Dataset {
     TaskRunner runner = new TaskRunner(lake.executor(), settings, "iterBatches");
     Cursor<ColumnBlock> blocks =
         Cursors.flatMap(
-            Cursor.of(List.of(new Queries(plan, runner))),
+            Cursor.of(List.of(new Queries(plan(), runner))),
             (Queries queries) -> queries.blocksHere(allocator));
     return Cursors.onClose(Cursors.flatMap(blocks, ColumnBlock::batches), runner::close);
   }
 
   private <T> T query(String name, Function<Queries, T> query) {
     try (TaskRunner runner = new TaskRunner(lake.executor(), settings, name)) {
-      return OutOfMemory.explaining(() -> query.apply(new Queries(plan, runner)));
+      return OutOfMemory.explaining(() -> query.apply(new Queries(plan(), runner)));
     }
   }
 
@@ -519,7 +529,7 @@ public final class Dataset {
                   settings,
                   new Callbacks.ForProgress(lake.options().progress()),
                   lake.options().storageOptions(),
-                  plan,
+                  plan(),
                   sink)
               .run();
           return sink;
@@ -612,7 +622,11 @@ public final class Dataset {
 
   WriteSummary write(TableDatasink sink) {
 
-    writeDatasink(sink);
+    // Only our own sinks get guessed types, and only with no step between them and the text.
+    if (!(plan instanceof LazyText text
+        && text.writeInOnePass(guess -> from(guess).writeDatasink(sink)))) {
+      writeDatasink(sink);
+    }
     return sink.summary();
   }
 }

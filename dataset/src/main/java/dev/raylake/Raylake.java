@@ -169,16 +169,15 @@ public final class Raylake implements AutoCloseable {
       }
       return typed;
     }
-    try (TaskRunner runner = new TaskRunner(executor(), options.tasks(), "read")) {
-      return read(
-          TextSource.profile(
-              storage(),
-              files,
-              kind == FileKind.CSV ? TextSource.Format.CSV : TextSource.Format.JSON,
-              text.settings(),
-              runner,
-              options.progress()::onRows));
-    }
+    LazyText rows =
+        new LazyText(
+            this,
+            files,
+            kind == FileKind.CSV ? TextSource.Format.CSV : TextSource.Format.JSON,
+            text.settings());
+    return text.lazy()
+        ? new Dataset(this, rows, options.tasks())
+        : new Dataset(this, rows.get(), options.tasks());
   }
 
   private Datasource parquet(List<SourceFiles.Found> files) {

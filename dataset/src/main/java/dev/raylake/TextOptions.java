@@ -94,6 +94,10 @@ public final class TextOptions implements Serializable {
     return settings.padShortRows();
   }
 
+  public boolean lazy() {
+    return settings.lazy();
+  }
+
   /** New files are read once, so their bad rows must outlast the next load. */
   TextOptions withEarlierBadRows() {
     return new TextOptions(settings.withEarlierBadRows());
@@ -233,6 +237,17 @@ public final class TextOptions implements Serializable {
      */
     public Builder exported() {
       settings = settings.asExported();
+      return this;
+    }
+
+    /**
+     * Puts off reading the text until the dataset is first used, which then gives the warnings and
+     * throws for a bad row. If that use is a write to a table or folder, large CSV files are read
+     * once and not twice: they are written with the types of their first and last rows, and written
+     * again before the commit if any value contradicts those. The result is the same.
+     */
+    public Builder lazy(boolean enabled) {
+      settings = settings.withLazy(enabled);
       return this;
     }
 

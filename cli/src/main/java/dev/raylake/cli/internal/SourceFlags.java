@@ -115,6 +115,13 @@ final class SourceFlags {
       description = "Set bad rows aside in this file, and load the rest.")
   private @Nullable String badRows;
 
+  private boolean lazy;
+
+  /** Lets a write that follows at once read large CSV files in one pass. */
+  void readLazily() {
+    lazy = true;
+  }
+
   /** Reads folders that are named with their format, as in {@code csv:exports/orders}. */
   Dataset readFolders(Raylake lake, TableName.Format named, String... paths) {
     return read(lake, formatOf(named), options(named != TableName.Format.PARQUET), paths);
@@ -186,6 +193,7 @@ final class SourceFlags {
   private TextOptions options(boolean exported) {
     TextOptions.Builder options =
         TextOptions.builder()
+            .lazy(lazy)
             .allText(allText)
             .skipFooter(skipFooter)
             .keepBlankRows(keepBlankRows)

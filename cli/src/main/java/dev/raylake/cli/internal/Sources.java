@@ -86,6 +86,7 @@ final class Sources {
     }
     database.requireNone();
     if (!newFilesOnly) {
+      files.readLazily();
       return commit.apply(chosen.apply(open(lake, connection)));
     } else if (tableAmongSources().isPresent() || state() != TableVersion.latest()) {
       throw new InvalidInputException(

@@ -24,7 +24,8 @@ import dev.raylake.engine.internal.run.TaskSettings;
 import dev.raylake.engine.internal.stage.Pipeline;
 import dev.raylake.engine.internal.stage.SmallInput;
 import dev.raylake.engine.internal.stage.TaskPlanner;
-import dev.raylake.formats.internal.text.TextSource;
+import dev.raylake.formats.internal.planning.AdaptiveSource;
+import dev.raylake.formats.internal.planning.Guess;
 import java.io.Serializable;
 import java.time.Instant;
 import java.util.Collection;
@@ -94,9 +95,18 @@ public final class WriteJob<T extends Serializable> implements WriteContext, Wri
     UNDER_WAY.incrementAndGet();
     try {
       sink.onWriteStart(this);
+      Optional<Guess> guess = guess();
+      if (guess.isPresent() && (skipped || !(plan instanceof Scan))) {
+        throw new Guess.Withdrawn("The tasks that write would not read the text.");
+      }
       if (!skipped) {
         runAllTasks();
       }
+      guess.ifPresent(
+          source ->
+              source.confirm(
+                  done.values().stream().flatMap(task -> task.findings().stream()).toList(),
+                  runner));
       sink.onWriteComplete(this, this);
     } catch (RuntimeException | Error failure) {
       cleanUp(failure);
@@ -106,6 +116,14 @@ public final class WriteJob<T extends Serializable> implements WriteContext, Wri
       WriteTask.RUNNING.remove(uuid);
       runner.close();
     }
+  }
+
+  private Optional<Guess> guess() {
+    return plan.scans().stream()
+        .map(Scan::source)
+        .filter(Guess.class::isInstance)
+        .map(Guess.class::cast)
+        .findFirst();
   }
 
   private void runAllTasks() {
@@ -154,7 +172,7 @@ public final class WriteJob<T extends Serializable> implements WriteContext, Wri
     long total =
         tasks.stream().allMatch(task -> task.rowCount().isPresent())
             ? tasks.stream().mapToLong(task -> task.rowCount().getAsLong()).sum()
-            : 0;
+            : guess().map(Guess::estimatedRows).orElse(0L);
     runner.run(
         indexes,
         index -> new WriteTask<>(tasks.get(index), sink, uuid, tasks.size()),
@@ -216,7 +234,7 @@ public final class WriteJob<T extends Serializable> implements WriteContext, Wri
 
   @Override
   public void expect(Schema destination, boolean truncateTimes) {
-    if (plan instanceof Scan scan && scan.source() instanceof TextSource text) {
+    if (plan instanceof Scan scan && scan.source() instanceof AdaptiveSource text) {
       text.requireSharedName(ArrowTypes.toColumns(destination));
     }
     if (expected == null) {

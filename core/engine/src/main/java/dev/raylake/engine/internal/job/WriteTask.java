@@ -10,14 +10,19 @@ import dev.raylake.api.TaskContext;
 import dev.raylake.api.internal.OneOfTasks;
 import dev.raylake.columnar.internal.block.ColumnBlock;
 import dev.raylake.engine.internal.stage.Pipeline;
+import dev.raylake.formats.internal.planning.Guess;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
+import java.util.OptionalInt;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.arrow.memory.BufferAllocator;
 import org.jspecify.annotations.Nullable;
 
 /** Feeds one pipeline's blocks to a copy of the sink. */
@@ -27,11 +32,13 @@ record WriteTask<T extends Serializable>(
   /** The rows so far of each running task, for the writes whose driver is in this JVM. */
   static final Map<UUID, Map<Integer, Long>> RUNNING = new ConcurrentHashMap<>();
 
-  record Done<T extends Serializable>(T result, long rows) implements Serializable {}
+  record Done<T extends Serializable>(T result, long rows, List<Serializable> findings)
+      implements Serializable {}
 
   @Override
   public Done<T> run(TaskContext context) {
-    try (Cursor<ColumnBlock> cursor = pipeline.open(context)) {
+    Reading reading = new Reading(context, new ArrayList<>());
+    try (Cursor<ColumnBlock> cursor = pipeline.open(reading)) {
       Map<Integer, Long> running = RUNNING.getOrDefault(write, new HashMap<>());
       Blocks blocks = new Blocks(cursor, rows -> running.put(context.taskIndex(), rows));
       AtomicBoolean iterated = new AtomicBoolean();
@@ -45,7 +52,35 @@ record WriteTask<T extends Serializable>(
                 return blocks;
               },
               new OneOfTasks(context, taskCount));
-      return new Done<>(requireNonNull(result, "Datasink.write returned null"), blocks.rows);
+      return new Done<>(
+          requireNonNull(result, "Datasink.write returned null"), blocks.rows, reading.findings);
+    }
+  }
+
+  private record Reading(TaskContext task, List<Serializable> findings) implements Guess.Findings {
+    @Override
+    public int taskIndex() {
+      return task.taskIndex();
+    }
+
+    @Override
+    public int attempt() {
+      return task.attempt();
+    }
+
+    @Override
+    public OptionalInt taskCount() {
+      return task.taskCount();
+    }
+
+    @Override
+    public BufferAllocator allocator() {
+      return task.allocator();
+    }
+
+    @Override
+    public void add(Serializable finding) {
+      findings.add(finding);
     }
   }
 

@@ -19,6 +19,9 @@ public interface AdaptiveSource extends Datasource {
   /** Returns a source for one write, which reads its values as these types. */
   AdaptiveSource expecting(List<Column> wanted);
 
+  /** Refuses files whose guessed header has none of a table's names. */
+  default void requireSharedName(List<Column> table) {}
+
   /** Returns how many bad rows were set aside when this was last planned. */
   default long rowsSetAside() {
     return 0;

@@ -71,15 +71,29 @@ final class ProfilingPass {
 
   /** Returns the files that have anything in them. */
   List<ProfiledFile> run(List<SourceFiles.Found> files) {
+    List<List<Split>> splits = cut(files);
+    return finish(files, splits, profile(splits));
+  }
+
+  /** Returns the splits of each file. */
+  List<List<Split>> cut(List<SourceFiles.Found> files) {
+    long splitBytes = splitBytes(files);
+    return InParallel.map(
+        files,
+        found -> cut(TextFile.inspect(storage, found.file(), options.encoding()), splitBytes));
+  }
+
+  private long splitBytes(List<SourceFiles.Found> files) {
     long total = files.stream().mapToLong(found -> found.file().size()).sum();
-    long splitBytes =
-        Math.max(MIN_SPLIT_BYTES, Math.min(MAX_SPLIT_BYTES, total / (8L * runner.parallelism())));
-    List<List<SplitReport>> reports =
-        profile(
-            InParallel.map(
-                files,
-                found ->
-                    cut(TextFile.inspect(storage, found.file(), options.encoding()), splitBytes)));
+    return Math.max(
+        MIN_SPLIT_BYTES, Math.min(MAX_SPLIT_BYTES, total / (8L * runner.parallelism())));
+  }
+
+  /** Does the rest of the pass, given a report on each split as it was {@link #cut}. */
+  List<ProfiledFile> finish(
+      List<SourceFiles.Found> files, List<List<Split>> splits, List<SplitReport> first) {
+    long splitBytes = splitBytes(files);
+    List<List<SplitReport>> reports = align(splits, first);
     if (escapesEverywhere
         && reports.stream().flatMap(List::stream).anyMatch(SplitReport::foundBareEscape)) {
       escapesEverywhere = false;
@@ -90,12 +104,11 @@ final class ProfilingPass {
             .filter(i -> isWindows1252(reports.get(i)))
             .boxed()
             .toList();
-    Iterator<List<SplitReport>> again =
-        profile(
-                InParallel.map(
-                    windows1252,
-                    i -> cut(reports.get(i).get(0).split().file().asWindows1252(), splitBytes)))
-            .iterator();
+    List<List<Split>> recut =
+        InParallel.map(
+            windows1252,
+            i -> cut(reports.get(i).get(0).split().file().asWindows1252(), splitBytes));
+    Iterator<List<SplitReport>> again = align(recut, profile(recut)).iterator();
     windows1252.forEach(i -> reports.set(i, again.next()));
     return IntStream.range(0, files.size())
         .filter(i -> !reports.get(i).isEmpty())
@@ -142,10 +155,13 @@ final class ProfilingPass {
             file.stream().mapToLong(SplitReport::multibyteRows).sum());
   }
 
+  private List<SplitReport> profile(List<List<Split>> files) {
+    return runTasks(files.stream().flatMap(List::stream).toList());
+  }
+
   /** Returns the reports of each file, up to the first that stopped. */
-  private List<List<SplitReport>> profile(List<List<Split>> files) {
-    Iterator<SplitReport> first =
-        runTasks(files.stream().flatMap(List::stream).toList()).iterator();
+  private List<List<SplitReport>> align(List<List<Split>> files, List<SplitReport> asCut) {
+    Iterator<SplitReport> first = asCut.iterator();
     List<List<SplitReport>> reports = new ArrayList<>();
     for (List<Split> splits : files) {
       reports.add(new ArrayList<>(Stream.generate(first::next).limit(splits.size()).toList()));
@@ -244,9 +260,7 @@ final class ProfilingPass {
           (skipped == 1 ? "1 row has no value, and is" : skipped + " rows have no value, and are")
               + " skipped (keepBlankRows, --keep-blank-rows).");
     }
-    profile
-        .fields()
-        .removeIf(column -> !column.has(Profile.NAMED | (Profile.KINDS & ~Profile.SPACES)));
+    profile.dropVoidColumns();
     return new ProfiledFile(found, splits, profile);
   }
 

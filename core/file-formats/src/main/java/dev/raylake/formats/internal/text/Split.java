@@ -33,6 +33,14 @@ record Split(TextFile file, FileLayout layout, long from, long to, boolean exact
       this.rows = layout.open(window, options);
     }
 
+    /** Moves to the first row, and returns the split with that as its exact start. */
+    Split align() {
+      if (!exact) {
+        window.skipLine();
+      }
+      return startingAt(window.position());
+    }
+
     boolean next() {
       try {
         return rows.next(to);
@@ -55,7 +63,7 @@ record Split(TextFile file, FileLayout layout, long from, long to, boolean exact
   Scan open(Storage storage, TextSettings options) {
     CurrentInput.set(file.info().location());
     try {
-      return new Scan(file.open(storage, exact ? from : from - 1), options);
+      return new Scan(file.open(storage, exact ? from : from - 1, Math.max(0, to - from)), options);
     } catch (IOException e) {
       throw file.failure(e);
     }

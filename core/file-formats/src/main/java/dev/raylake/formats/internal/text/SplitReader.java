@@ -4,6 +4,7 @@ import dev.raylake.api.Cursor;
 import dev.raylake.columnar.internal.block.Constant;
 import dev.raylake.columnar.internal.values.Batch;
 import dev.raylake.columnar.internal.values.Column;
+import dev.raylake.columnar.internal.values.Kind;
 import dev.raylake.formats.internal.text.input.BadRow;
 import dev.raylake.formats.internal.text.input.TextSettings;
 import dev.raylake.formats.internal.text.rows.RowReader;
@@ -12,8 +13,11 @@ import dev.raylake.formats.internal.text.types.TypeInference;
 import dev.raylake.formats.internal.text.types.ValueFormat;
 import dev.raylake.storage.internal.Storage;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,21 +48,81 @@ record SplitReader(
 
   /** Opens the batches. The caller closes the cursor. */
   Cursor<Batch> open(Rejects rejects) {
-    ValueFormat.Evidence evidence = evidence(options, aligned, inFile);
-    List<RowReader.Field> fields =
-        columns.stream()
-            .map(
-                column ->
-                    new RowReader.Field(
-                        column,
-                        inFile.find(column.name()),
-                        inAllFiles.find(column.name()),
-                        evidence,
-                        TypeInference.declaredType(options, column.name()).isPresent(),
-                        truncated.contains(Profile.key(column.name()))))
-            .toList();
+    List<RowReader.Field> fields = fields();
     Split.Scan scan = aligned.split().open(storage, options);
-    RowReader.Collector collector = scan.rows.collectorFor(fields);
+    return batches(
+        scan,
+        scan.rows.collectorFor(fields),
+        rejects,
+        seen -> {
+          if (seen != aligned.rows() + aligned.badRows()) {
+            throw aligned.split().file().changed();
+          }
+        });
+  }
+
+  /**
+   * Does both passes at once, over a split as it was cut, and reports on it when its rows end. It
+   * fails at a bad row.
+   */
+  Cursor<Batch> openAndProfile(Consumer<SplitReport> reports) {
+    List<RowReader.Field> fields = fields();
+    Split.Scan scan = aligned.split().open(storage, options);
+    Profile profile = new Profile("");
+    try {
+      Split exact = scan.align();
+      return batches(
+          scan,
+          scan.rows.collectorFor(fields, profile),
+          (row, line, reader) -> {},
+          seen -> reports.accept(SplitReport.ofGoodRows(exact, scan, seen, profile)));
+    } catch (RuntimeException e) {
+      scan.close();
+      throw e;
+    }
+  }
+
+  /** Returns whether another reader makes the same values of the same text. */
+  boolean convertsLike(SplitReader other) {
+    return columns.equals(other.columns)
+        && constants.equals(other.constants)
+        && formats().equals(other.formats());
+  }
+
+  private List<ValueFormat> formats() {
+    List<ValueFormat> formats = new ArrayList<>();
+    for (RowReader.Field field : fields()) {
+      Kind kind = field.column().kind();
+      if (kind != Kind.STRING) {
+        // What is nested in a CSV cell has no profile of its own.
+        formats.add(
+            (kind.isNested() && !field.column().type().children().isEmpty()
+                    ? field.child(0)
+                    : field)
+                .format());
+      }
+    }
+    return formats;
+  }
+
+  private List<RowReader.Field> fields() {
+    ValueFormat.Evidence evidence = evidence(options, aligned, inFile);
+    return columns.stream()
+        .map(
+            column ->
+                new RowReader.Field(
+                    column,
+                    inFile.find(column.name()),
+                    inAllFiles.find(column.name()),
+                    evidence,
+                    TypeInference.declaredType(options, column.name()).isPresent(),
+                    truncated.contains(Profile.key(column.name()))))
+        .toList();
+  }
+
+  /** Gives {@code atEnd} the number of rows, good and bad. */
+  private Cursor<Batch> batches(
+      Split.Scan scan, RowReader.Collector collector, Rejects rejects, LongConsumer atEnd) {
     return new Cursor<>() {
       private long seen;
       private boolean ended;
@@ -72,7 +136,9 @@ record SplitReader(
           }
           try {
             ended = !scan.next();
-            if (!ended) {
+            if (ended) {
+              atEnd.accept(seen);
+            } else {
               collector.add();
               seen++;
             }
@@ -81,9 +147,7 @@ record SplitReader(
             reject(bad, scan.rows, rejects);
           }
         }
-        if (ended && seen != aligned.rows() + aligned.badRows()) {
-          throw aligned.split().file().changed();
-        }
+
         Batch batch = collector.take();
         return batch.size() == 0 ? null : batch;
       }

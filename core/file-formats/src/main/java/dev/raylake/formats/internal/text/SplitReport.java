@@ -38,10 +38,7 @@ record SplitReport(
   static SplitReport of(Split split, Storage storage, TextSettings options) {
     Profile profile = new Profile("");
     try (Split.Scan scan = split.open(storage, options)) {
-      if (!split.exact()) {
-        scan.window.skipLine();
-      }
-      return pass(split.startingAt(scan.window.position()), scan, profile, options);
+      return pass(scan.align(), scan, profile, options);
     } catch (BadRow tooLong) {
       return new SplitReport(split, -1, 0, 0, 0, 0, 0, 0, tooLong, 0, profile, new RowWarnings());
     } catch (UncheckedIOException e) {
@@ -109,6 +106,23 @@ record SplitReport(
         }
       }
     }
+  }
+
+  /** Reports on a scan that has reached its end, and met no bad row. */
+  static SplitReport ofGoodRows(Split split, Split.Scan scan, long rows, Profile profile) {
+    return new SplitReport(
+        split,
+        scan.window.position(),
+        scan.rows.linesBefore(),
+        rows,
+        0,
+        scan.rows.nullRowsSkipped(),
+        scan.rows.multibyteRows(),
+        0,
+        null,
+        0,
+        profile,
+        scan.rows.warnings());
   }
 
   boolean foundBareEscape() {

@@ -2,20 +2,12 @@ package dev.raylake.formats.internal.text;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.raylake.api.Block;
-import dev.raylake.api.Cursor;
 import dev.raylake.api.InvalidInputException;
 import dev.raylake.api.ReadTask;
-import dev.raylake.api.TaskContext;
-import dev.raylake.api.internal.Cursors;
 import dev.raylake.api.internal.Packing;
-import dev.raylake.api.internal.SizedRead;
 import dev.raylake.columnar.internal.arrow.ArrowTypes;
-import dev.raylake.columnar.internal.block.ColumnBlock;
 import dev.raylake.columnar.internal.block.Constant;
-import dev.raylake.columnar.internal.cast.Cast;
 import dev.raylake.columnar.internal.cast.SchemaUnion;
-import dev.raylake.columnar.internal.values.Batch;
 import dev.raylake.columnar.internal.values.Column;
 import dev.raylake.columnar.internal.values.DataType;
 import dev.raylake.columnar.internal.values.Kind;
@@ -38,16 +30,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.arrow.vector.types.pojo.Schema;
 
 /** CSV or JSON files as a source. They are read once when it is made, to find their types. */
 public final class TextSource implements AdaptiveSource {
-  /** Tasks are sized by the Parquet that they write, which is about a third of the text. */
-  private static final int SHRINKAGE = 3;
 
   /** The kinds of text. */
   public enum Format {
@@ -97,8 +86,43 @@ public final class TextSource implements AdaptiveSource {
       throw new InvalidInputException(
           "Only a CSV file has a footer to skip (skipFooter, --skip-footer).");
     }
-    List<ProfiledFile> files =
-        new ProfilingPass(storage, options, format, runner, progress).run(found);
+    return of(
+        storage,
+        found,
+        format,
+        options,
+        new ProfilingPass(storage, options, format, runner, progress).run(found));
+  }
+
+  /** Takes what the first pass found, and gives the warnings about types. */
+  static TextSource of(
+      Storage storage,
+      List<SourceFiles.Found> found,
+      Format format,
+      TextSettings options,
+      List<ProfiledFile> files) {
+    TextSource source = unchecked(storage, found, format, options, files);
+    options
+        .columnTypes()
+        .keySet()
+        .forEach(name -> Column.require(source.columns, name, "The column"));
+    TypeWarnings.warn(source.columns, files, source.profiled.profile, options);
+    for (ProfiledFile file : files) {
+      source.requireSharedName(
+          file,
+          files.get(0).profile().fields().stream().map(field -> field.name).toList(),
+          files.get(0).found().file().location());
+    }
+    return source;
+  }
+
+  /** Infers the types, and warns of nothing. */
+  static TextSource unchecked(
+      Storage storage,
+      List<SourceFiles.Found> found,
+      Format format,
+      TextSettings options,
+      List<ProfiledFile> files) {
     if (files.isEmpty()) {
       throw new InvalidInputException(
           found.get(0).file().location()
@@ -124,25 +148,12 @@ public final class TextSource implements AdaptiveSource {
                 file.profile(),
                 all,
                 SplitReader.evidence(options, file.splits().get(0), file.profile())));
-    TextSource source =
-        new TextSource(
-            new Files(storage, options, format, files, all, inference, new HivePartitions(found)),
-            List.of());
-    options
-        .columnTypes()
-        .keySet()
-        .forEach(name -> Column.require(source.columns, name, "The column"));
-    TypeWarnings.warn(source.columns, files, all, options);
-    for (ProfiledFile file : files) {
-      source.requireSharedName(
-          file,
-          files.get(0).profile().fields().stream().map(field -> field.name).toList(),
-          files.get(0).found().file().location());
-    }
-    return source;
+    return new TextSource(
+        new Files(storage, options, format, files, all, inference, new HivePartitions(found)),
+        List.of());
   }
 
-  /** Refuses files whose guessed header has none of a table's names. */
+  @Override
   public void requireSharedName(List<Column> table) {
     profiled.files.forEach(file -> requireSharedName(file, Column.names(table), "the table"));
   }
@@ -241,7 +252,7 @@ public final class TextSource implements AdaptiveSource {
   }
 
   @Override
-  public AdaptiveSource expecting(List<Column> wanted) {
+  public TextSource expecting(List<Column> wanted) {
     return new TextSource(profiled, wanted);
   }
 
@@ -252,7 +263,7 @@ public final class TextSource implements AdaptiveSource {
 
   @Override
   public List<ReadTask> plan(PlanningRunner runner) {
-    TypeWarnings.warnOfFineTimes(unasked, profiled.profile, profiled.options);
+    warnOfFineTimes();
     List<Long> bad =
         badRowFile()
             .map(
@@ -266,59 +277,41 @@ public final class TextSource implements AdaptiveSource {
                         runner))
             .orElse(Collections.nCopies(readers.size(), 0L));
     rowsSetAside = bad.stream().mapToLong(Long::longValue).sum();
-    List<Integer> all = IntStream.range(0, readers.size()).boxed().toList();
-    return Packing.pack(
-            all, i -> readers.get(i).aligned().split().cost() / SHRINKAGE, runner.parallelism())
-        .stream()
-        .<ReadTask>map(
-            share ->
-                new Task(
-                    columns,
-                    share.stream().map(readers::get).toList(),
-                    share.stream()
-                        .mapToLong(
-                            i ->
-                                readers.get(i).aligned().rows()
-                                    + readers.get(i).aligned().badRows()
-                                    - bad.get(i))
-                        .sum()))
-        .toList();
+    return tasks(
+        runner,
+        share ->
+            share.stream()
+                .mapToLong(
+                    i ->
+                        readers.get(i).aligned().rows()
+                            + readers.get(i).aligned().badRows()
+                            - bad.get(i))
+                .sum());
   }
 
-  private record Task(List<Column> columns, List<SplitReader> readers, long rows)
-      implements SizedRead {
-    @Override
-    public long bytes() {
-      return SizedRead.bytesOf(readers, reader -> reader.aligned().split().cost() / SHRINKAGE);
-    }
+  void warnOfFineTimes() {
+    TypeWarnings.warnOfFineTimes(unasked, profiled.profile, profiled.options);
+  }
 
-    @Override
-    public OptionalLong rowCount() {
-      return OptionalLong.of(rows);
-    }
+  List<Column> columns() {
+    return columns;
+  }
 
-    @Override
-    public Cursor<Block> read(TaskContext context) {
-      return Cursors.flatMap(
-          Cursor.of(readers),
-          (SplitReader reader) -> {
-            Cast cast =
-                new Cast(
-                    Stream.concat(
-                            reader.columns().stream(),
-                            reader.constants().stream().map(Constant::column))
-                        .toList(),
+  List<SplitReader> readers() {
+    return readers;
+  }
+
+  /** Shares the readers out. */
+  List<ReadTask> tasks(PlanningRunner runner, ToLongFunction<List<Integer>> rowCount) {
+    List<Integer> all = IntStream.range(0, readers.size()).boxed().toList();
+    return Packing.pack(all, i -> TextTask.bytesOf(readers.get(i)), runner.parallelism()).stream()
+        .<ReadTask>map(
+            share ->
+                new TextTask(
                     columns,
-                    false);
-            return Cursors.<Batch, Block>map(
-                reader.open((row, line, text) -> {}),
-                batch ->
-                    cast.apply(
-                        Constant.append(
-                            ColumnBlock.of(reader.columns(), batch, context.allocator()),
-                            reader.constants())));
-          });
-    }
+                    share.stream().map(readers::get).toList(),
+                    rowCount.applyAsLong(share)))
+        .toList();
   }
 
   @Override

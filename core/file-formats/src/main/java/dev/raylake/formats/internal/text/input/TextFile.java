@@ -135,8 +135,9 @@ public record TextFile(FileInfo info, Codec codec, String encoding, boolean utf8
     return codec == Codec.NONE && encoding.equals(UTF_8.name());
   }
 
-  private int readSize() {
-    return (int) Math.min(location().isLocal() ? 1 << 19 : 8 << 20, size() + MIN_SAMPLE);
+  private int readSize(long wanted) {
+    return (int)
+        Math.min(location().isLocal() ? 1 << 19 : 8 << 20, Math.min(size(), wanted) + MIN_SAMPLE);
   }
 
   private InputStream decompressed(Storage storage, long position) throws IOException {
@@ -180,12 +181,12 @@ public record TextFile(FileInfo info, Codec codec, String encoding, boolean utf8
             .get();
   }
 
-  /** Opens the text at a position. The caller closes the window. */
-  public TextWindow open(Storage storage, long position) throws IOException {
+  /** Opens the text at a position, for about so many bytes. The caller closes the window. */
+  public TextWindow open(Storage storage, long position, long wanted) throws IOException {
     InputStream in = text(storage, isSeekable() ? position : 0);
     try {
       IOUtils.skipFully(in, isSeekable() ? 0 : position);
-      return new TextWindow(in, position, readSize());
+      return new TextWindow(in, position, readSize(wanted));
     } catch (IOException e) {
       in.close();
       throw e;

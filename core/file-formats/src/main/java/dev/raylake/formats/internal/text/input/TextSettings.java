@@ -47,6 +47,8 @@ public final class TextSettings implements Serializable, Cloneable {
   private boolean padShortRows;
   private boolean exported;
   private boolean rowByRow;
+  private boolean lazy;
+  private int guessBytes = 64 << 10;
   private @Nullable String badRows;
   private boolean keepsEarlierBadRows;
 
@@ -200,6 +202,23 @@ public final class TextSettings implements Serializable, Cloneable {
 
   public TextSettings withRowByRow(boolean enabled) {
     return with(copy -> copy.rowByRow = enabled);
+  }
+
+  public boolean lazy() {
+    return lazy;
+  }
+
+  public TextSettings withLazy(boolean enabled) {
+    return with(copy -> copy.lazy = enabled);
+  }
+
+  /** Returns how much of each end of a file its types are guessed from. Tests make it small. */
+  public int guessBytes() {
+    return guessBytes;
+  }
+
+  public TextSettings withGuessBytes(int bytes) {
+    return with(copy -> copy.guessBytes = bytes);
   }
 
   public Optional<String> badRows() {

@@ -82,13 +82,13 @@ public interface RowReader {
       ValueFormat.Evidence evidence,
       boolean declared,
       boolean truncated) {
+    public ValueFormat format() {
+      return evidence.settle(inFile, inAllFiles);
+    }
+
     public CellParser parser() {
       return new CellParser(
-          column.type(),
-          evidence.settle(inFile, inAllFiles),
-          declared,
-          truncated,
-          evidence.options().exported());
+          column.type(), format(), declared, truncated, evidence.options().exported());
     }
 
     public Field child(int index) {

@@ -114,6 +114,11 @@ public final class Profile implements Serializable {
     return fields.values();
   }
 
+  /** Leaves out a file's columns that have neither a name nor a value. */
+  public void dropVoidColumns() {
+    fields().removeIf(column -> !column.has(NAMED | (KINDS & ~SPACES)));
+  }
+
   public void giveUpStruct() {
     marks |= NOT_STRUCT;
     fields.clear();
