@@ -12,6 +12,7 @@ import dev.raylake.Dataset;
 import dev.raylake.OptimizeOptions;
 import dev.raylake.Raylake;
 import dev.raylake.RaylakeOptions;
+import dev.raylake.TextOptions;
 import dev.raylake.api.Datasource;
 import dev.raylake.api.ReadTask;
 import dev.raylake.api.WriteSummary;
@@ -264,6 +265,19 @@ class ClusterTest {
                 "SELECT name, count(*), count(valid_to), sum(n) FROM t GROUP BY ALL ORDER BY ALL"))
         .containsExactly("even|5|4|500", "odd|5|4|500");
     assertThat(table.handle().newFiles(landing.toString()).isEmpty()).isTrue();
+  }
+
+  @Test
+  void guessedTypesAreConfirmedOrWithdrawn() throws IOException {
+    for (String late : List.of("2", "2.0")) {
+      Path file = Files.writeString(folder.resolve(late + ".csv"), OnePassLoadTest.text(late));
+      TestTable table = new TestTable.Delta(shared, folder.resolve("t" + late));
+      WriteSummary summary =
+          table.write(shared.readCsv(TextOptions.builder().lazy(true).build(), file.toString()));
+      assertThat(table.query("SELECT count(*), max(n)::text FROM t"))
+          .containsExactly("4200|" + late);
+      assertThat(table.dataFiles()).hasSize((int) summary.files());
+    }
   }
 
   @Test

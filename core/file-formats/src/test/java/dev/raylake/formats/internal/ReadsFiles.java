@@ -9,7 +9,6 @@ import dev.raylake.api.Datasource;
 import dev.raylake.api.InvalidInputException;
 import dev.raylake.api.ReadTask;
 import dev.raylake.api.RemoteTask;
-import dev.raylake.api.TaskContext;
 import dev.raylake.api.internal.Cursors;
 import dev.raylake.columnar.internal.arrow.ArrowTypes;
 import dev.raylake.columnar.internal.block.ColumnBlock;
@@ -20,7 +19,9 @@ import dev.raylake.columnar.internal.values.Scalars;
 import dev.raylake.formats.internal.arrow.ArrowSource;
 import dev.raylake.formats.internal.files.SourceFiles;
 import dev.raylake.formats.internal.planning.AdaptiveSource;
+import dev.raylake.formats.internal.planning.Guess;
 import dev.raylake.formats.internal.planning.PlanningRunner;
+import dev.raylake.formats.internal.text.GuessedCsv;
 import dev.raylake.formats.internal.text.TextSource;
 import dev.raylake.formats.internal.text.input.TextSettings;
 import dev.raylake.storage.internal.Location;
@@ -38,8 +39,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
 import org.apache.arrow.memory.BufferAllocator;
@@ -59,8 +62,14 @@ public abstract class ReadsFiles {
     }
   }
 
-  private record Context(int taskIndex, int attempt, BufferAllocator allocator)
-      implements TaskContext {}
+  private record Context(
+      int taskIndex, int attempt, BufferAllocator allocator, List<Serializable> findings)
+      implements Guess.Findings {
+    @Override
+    public void add(Serializable finding) {
+      findings.add(copy(finding));
+    }
+  }
 
   /** Serializes tasks and results as a cluster would, and ends the last task first. */
   private record ThisThread(BufferAllocator allocator) implements PlanningRunner {
@@ -83,7 +92,7 @@ public abstract class ReadsFiles {
     public <R extends Serializable> void run(
         List<? extends RemoteTask<R>> tasks, BiConsumer<Integer, R> finished) {
       for (int i = tasks.size() - 1; i >= 0; i--) {
-        finished.accept(i, copy(copy(tasks.get(i)).run(new Context(i, 0, allocator))));
+        finished.accept(i, copy(copy(tasks.get(i)).run(new Context(i, 0, allocator, List.of()))));
       }
     }
   }
@@ -108,27 +117,57 @@ public abstract class ReadsFiles {
   protected static Loaded load(Path source, TextSettings settings) {
     try (BufferAllocator allocator = new RootAllocator()) {
       PlanningRunner runner = new ThisThread(allocator);
-      Datasource files = open(source, settings, runner);
-      List<Column> columns = ArrowTypes.toColumns(files.schema().orElseThrow());
-      List<ReadTask> tasks =
-          files instanceof AdaptiveSource adaptive
-              ? adaptive.plan(runner)
-              : files.plan(runner.parallelism());
-      List<String> rows = new ArrayList<>();
-      for (int i = 0; i < tasks.size(); i++) {
-        Cursors.drain(
-            Cursors.flatMap(
-                copy(tasks.get(i)).read(new Context(i, 0, allocator)),
-                block -> ColumnBlock.of(block, allocator).read()),
-            batch ->
-                IntStream.range(0, batch.size())
-                    .forEach(row -> rows.add(describe(columns, batch, row))));
-      }
-      return new Loaded(
-          columns.stream().map(column -> column.name() + " " + column.type()).toList(),
-          rows,
-          tasks.size());
+      return read(open(source, settings, runner), runner, allocator);
     }
+  }
+
+  /** Reads CSV as a write of a lazy dataset would, and tells {@code confirmed} if a guess held. */
+  protected static Loaded loadLazily(
+      Path source, TextSettings settings, Consumer<Boolean> confirmed) {
+    try (BufferAllocator allocator = new RootAllocator()) {
+      PlanningRunner runner = new ThisThread(allocator);
+      Storage storage = Storage.local();
+      Optional<GuessedCsv> guess =
+          GuessedCsv.of(storage, SourceFiles.find(storage, Location.of(source)), settings, runner);
+      List<Loaded> loaded = new ArrayList<>();
+      guess.ifPresent(
+          csv ->
+              confirmed.accept(csv.tryWrite(files -> loaded.add(read(files, runner, allocator)))));
+      return loaded.isEmpty()
+          ? read(
+              guess
+                  .<Datasource>flatMap(GuessedCsv::settled)
+                  .orElseGet(() -> open(source, settings, runner)),
+              runner,
+              allocator)
+          : loaded.get(0);
+    }
+  }
+
+  private static Loaded read(Datasource files, PlanningRunner runner, BufferAllocator allocator) {
+    List<Column> columns = ArrowTypes.toColumns(files.schema().orElseThrow());
+    List<ReadTask> tasks =
+        files instanceof AdaptiveSource adaptive
+            ? adaptive.plan(runner)
+            : files.plan(runner.parallelism());
+    List<String> rows = new ArrayList<>();
+    List<Serializable> findings = new ArrayList<>();
+    for (int i = 0; i < tasks.size(); i++) {
+      Cursors.drain(
+          Cursors.flatMap(
+              copy(tasks.get(i)).read(new Context(i, 0, allocator, findings)),
+              block -> ColumnBlock.of(block, allocator).read()),
+          batch ->
+              IntStream.range(0, batch.size())
+                  .forEach(row -> rows.add(describe(columns, batch, row))));
+    }
+    if (files instanceof Guess guess) {
+      guess.confirm(findings, runner);
+    }
+    return new Loaded(
+        columns.stream().map(column -> column.name() + " " + column.type()).toList(),
+        rows,
+        tasks.size());
   }
 
   private static Datasource open(Path source, TextSettings settings, PlanningRunner runner) {
