@@ -35,7 +35,7 @@ public final class ArrowImage {
   /** Where a buffer lies in {@code bytes}. */
   private record Span(int start, int length) {}
 
-  private record Loaded(Field field, Values values, List<Span> spans) {}
+  private record Loaded(Values values, List<Span> spans) {}
 
   private final ByteBuilder bytes = new ByteBuilder();
   private final IdentityHashMap<FieldVector, Loaded> loaded = new IdentityHashMap<>();
@@ -75,7 +75,7 @@ public final class ArrowImage {
     } finally {
       buffers.forEach(ArrowBuf::close);
     }
-    loaded.put(vector, new Loaded(vector.getField(), values, spans));
+    loaded.put(vector, new Loaded(values, spans));
     return true;
   }
 
@@ -179,10 +179,12 @@ public final class ArrowImage {
 
   /**
    * Returns the values that a vector was filled with, if its first rows still are exactly those.
+   *
+   * @param field what its root declares it as, which need not be the vector's own field
    */
-  Optional<Values> unchanged(FieldVector vector, int rows) {
+  Optional<Values> unchanged(FieldVector vector, Field field, int rows) {
     Loaded before = loaded.get(vector);
-    if (before == null || before.values.size() != rows || !before.field.equals(vector.getField())) {
+    if (before == null || before.values.size() != rows || !vector.getField().equals(field)) {
       return Optional.empty();
     }
     // Arrow's own list of buffers is not asked for, since that rewrites some offsets.

@@ -95,7 +95,10 @@ public final class ArrowImport {
     }
     int step = Batch.rowsFor(rows, bytes);
     List<Optional<Values>> unchanged =
-        root.getFieldVectors().stream().map(vector -> before.unchanged(vector, rows)).toList();
+        IntStream.range(0, columns.size())
+            .mapToObj(
+                i -> before.unchanged(root.getVector(i), root.getSchema().getFields().get(i), rows))
+            .toList();
     Iterator<Integer> starts =
         IntStream.iterate(0, from -> from < rows, from -> from + step).iterator();
     return () -> {

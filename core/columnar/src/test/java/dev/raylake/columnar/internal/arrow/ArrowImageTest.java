@@ -2,6 +2,7 @@ package dev.raylake.columnar.internal.arrow;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.raylake.api.Cursor;
 import dev.raylake.columnar.internal.values.Batch;
@@ -112,6 +113,19 @@ class ArrowImageTest {
       Batch back = new ArrowImport().batches(root, COLUMNS, image).next();
       assertThat(((LongValues) back.column(0)).longs()).containsExactly(7, 0, 3);
       assertThat(back.column(1)).isSameAs(THREE.column(1));
+    }
+  }
+
+  @Test
+  void aVectorThatIsDeclaredAsAnotherTypeIsChecked() {
+    List<Column> wide = List.of(Column.of("d", DataType.decimal(18, 2)));
+    List<Column> narrow = List.of(Column.of("d", DataType.decimal(9, 2)));
+    try (Cursor<VectorSchemaRoot> roots =
+        export(wide, new Batch(1, List.of(new LongValues(new long[] {12345678901200L}, null))))) {
+      VectorSchemaRoot relabelled =
+          new VectorSchemaRoot(ArrowTypes.toSchema(narrow), roots.next().getFieldVectors(), 1);
+      assertThatThrownBy(() -> readBack(relabelled, narrow, image))
+          .hasMessageContaining("does not fit decimal(9,2)");
     }
   }
 }
