@@ -74,14 +74,6 @@ public interface WriteContext {
    */
   void groupRowsBy(KeyFunction keys);
 
-  /**
-   * Called from {@link Datasink#onWriteStart}, asks for a single task if the input is small, as
-   * suits a sink whose every task writes many files. Raylake grants it if it knows the input to be
-   * a few tens of megabytes at most, no shuffle or user's function lies on the way, and the
-   * dataset's concurrency was not set.
-   */
-  default void preferOneTask() {}
-
   /** Returns how many nodes the cluster has now; 1 for embedded Ray. */
   int nodeCount();
 

@@ -2,6 +2,7 @@ package dev.raylake.tests;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.raylake.Dataset;
@@ -10,12 +11,14 @@ import dev.raylake.ProgressListener;
 import dev.raylake.Raylake;
 import dev.raylake.RaylakeOptions;
 import dev.raylake.TextOptions;
+import dev.raylake.api.InvalidInputException;
 import dev.raylake.api.SaveMode;
 import dev.raylake.api.WriteSummary;
 import dev.raylake.columnar.internal.arrow.ArrowTypes;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.apache.arrow.vector.Float8Vector;
@@ -152,5 +155,47 @@ class OnePassLoadTest extends WithTextFiles {
         table,
         () -> table.write(lazily("1,2"), options -> options.mode(SaveMode.IGNORE)),
         "5 cells");
+  }
+
+  private Raylake atTheLastTask(Runnable action) {
+    return Raylake.start(
+        RaylakeOptions.builder()
+            .embedded()
+            .progress(
+                (done, tasks, rows) -> {
+                  if (done == tasks) {
+                    action.run();
+                  }
+                })
+            .build());
+  }
+
+  @Test
+  void aFileThatChangesDuringTheOnePassIsRefused() {
+    Path file = csv(text("2"));
+    TestTable table = newTable(Format.DELTA);
+    try (Raylake changing =
+        atTheLastTask(() -> assertThat(file.toFile().setLastModified(1000)).isTrue())) {
+      assertThatThrownBy(() -> table.write(changing.readCsv(LAZY, file.toString())))
+          .hasMessageContaining("has changed");
+    }
+    assertThat(table.folder).doesNotExist();
+  }
+
+  @Test
+  void aListenerThatThrowsEndsTheWrite() {
+    TestTable table = newTable(Format.DELTA);
+    AtomicInteger calls = new AtomicInteger();
+    try (Raylake stopping =
+        atTheLastTask(
+            () -> {
+              if (calls.getAndIncrement() == 0) {
+                throw new InvalidInputException("Stop.");
+              }
+            })) {
+      assertThatThrownBy(() -> table.write(stopping.readCsv(LAZY, csv(text("2")).toString())))
+          .hasMessage("Stop.");
+    }
+    assertThat(table.folder).doesNotExist();
   }
 }

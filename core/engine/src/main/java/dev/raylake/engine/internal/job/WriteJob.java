@@ -8,6 +8,7 @@ import dev.raylake.api.Datasource;
 import dev.raylake.api.RemoteTask;
 import dev.raylake.api.WriteContext;
 import dev.raylake.api.WriteResult;
+import dev.raylake.api.internal.JoinsTasks;
 import dev.raylake.columnar.internal.arrow.ArrowTypes;
 import dev.raylake.columnar.internal.values.Column;
 import dev.raylake.columnar.internal.values.DataType;
@@ -45,7 +46,8 @@ import org.apache.arrow.vector.types.pojo.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** Takes one sink through the steps of its contract, on the driver. */
-public final class WriteJob<T extends Serializable> implements WriteContext, WriteResult<T> {
+public final class WriteJob<T extends Serializable>
+    implements WriteContext, WriteResult<T>, JoinsTasks {
 
   private static final AtomicInteger UNDER_WAY = new AtomicInteger();
 
@@ -165,8 +167,18 @@ public final class WriteJob<T extends Serializable> implements WriteContext, Wri
     }
   }
 
+  /** A listener may end the write by throwing, and then means it whatever the types are. */
+  private void report(Runnable toListener) {
+    try {
+      toListener.run();
+    } catch (RuntimeException e) {
+      guess().ifPresent(Guess::forbidSecondAttempt);
+      throw e;
+    }
+  }
+
   private void runWriteTasks(Collection<Integer> indexes) {
-    progress.onTasks(done.size(), tasks.size(), rows);
+    report(() -> progress.onTasks(done.size(), tasks.size(), rows));
     Map<Integer, Long> running = new ConcurrentHashMap<>();
     WriteTask.RUNNING.put(uuid, running);
     long total =
@@ -182,17 +194,19 @@ public final class WriteJob<T extends Serializable> implements WriteContext, Wri
             done.put(index, result);
             running.remove(index);
             rows += result.rows();
-            progress.onTasks(done.size(), tasks.size(), rows);
+            report(() -> progress.onTasks(done.size(), tasks.size(), rows));
           }
 
           @Override
           public void whileWaiting() {
             long soFar = rows + running.values().stream().mapToLong(Long::longValue).sum();
-            progress.onRows(
-                soFar,
-                total > 0
-                    ? Math.min(1, soFar / (double) total)
-                    : done.size() / (double) tasks.size());
+            report(
+                () ->
+                    progress.onRows(
+                        soFar,
+                        total > 0
+                            ? Math.min(1, soFar / (double) total)
+                            : done.size() / (double) tasks.size()));
           }
 
           @Override

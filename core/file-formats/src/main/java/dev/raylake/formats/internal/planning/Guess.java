@@ -33,4 +33,7 @@ public interface Guess extends AdaptiveSource {
    * @throws Withdrawn unless the rows that were read are those that certain types would give
    */
   void confirm(List<Serializable> findings, PlanningRunner runner);
+
+  /** Says that the write's coming failure has nothing to do with the guess. */
+  void forbidSecondAttempt();
 }

@@ -143,23 +143,32 @@ public final class GuessedCsv implements Guess {
 
   /**
    * Runs a write on this source. Returns false if the write failed and has been cleaned up, and is
-   * to run again without the guess: whatever went wrong, a wrong type may be the cause.
+   * to run again without the guess, since a wrong type may be the cause of any complaint about the
+   * input.
    */
   public boolean tryWrite(Consumer<Datasource> write) {
     try {
       write.accept(this);
       return true;
-    } catch (RaylakeException e) {
+    } catch (Withdrawn | InvalidInputException e) {
       if (attempt.decided || Thread.currentThread().isInterrupted()) {
         throw e;
       }
-      LOG.debug("The write starts again, without guessing types: {}", e.getMessage());
-      for (Throwable ofCleanUp : e.getSuppressed()) {
-        LOG.warn(
-            "Unused files may be left of a first attempt at this write: {}", ofCleanUp.toString());
+      if (e.getSuppressed().length > 0) {
+        // In a plain folder, what is left of the first attempt would be rows.
+        throw new RaylakeException(
+            "The write had to start again, but could not remove its first files: "
+                + e.getSuppressed()[0].getMessage(),
+            e);
       }
+      LOG.debug("The write starts again, without guessing types: {}", e.getMessage());
       return false;
     }
+  }
+
+  @Override
+  public void forbidSecondAttempt() {
+    attempt.decided = true;
   }
 
   /** Returns the source with certain types, if a write has seen all values. */
@@ -203,6 +212,10 @@ public final class GuessedCsv implements Guess {
     }
     // From here on, warnings are given, and errors are those of the first pass.
     attempt.decided = true;
+    // No second pass would notice a file that changed after its last split was opened.
+    InParallel.map(
+        files.splits.stream().filter(ofFile -> !ofFile.isEmpty()).toList(),
+        ofFile -> ofFile.get(0).file().requireUnchanged(files.storage));
     TextSource settled =
         TextSource.of(
             files.storage,

@@ -14,6 +14,7 @@ import dev.raylake.api.WriteContext;
 import dev.raylake.api.WriteOptions;
 import dev.raylake.api.WriteResult;
 import dev.raylake.api.WriteSummary;
+import dev.raylake.api.internal.JoinsTasks;
 import dev.raylake.columnar.internal.arrow.ArrowTypes;
 import dev.raylake.columnar.internal.cast.SchemaUnion;
 import dev.raylake.columnar.internal.values.Column;
@@ -187,8 +188,8 @@ public class FileDatasink implements TableDatasink {
     plan = first;
     if (first.settings().groupByPartition() && !first.partitioning().isEmpty()) {
       context.groupRowsBy(new PartitionKeys(first));
-    } else if (!first.partitioning().isEmpty()) {
-      context.preferOneTask();
+    } else if (!first.partitioning().isEmpty() && context instanceof JoinsTasks tasks) {
+      tasks.preferOneTask();
     }
     if (first.layout().root().isLocal() && context.nodeCount() > 1 && !first.settings().dryRun()) {
       probe = SharedFolderProbe.place(first.layout().root(), write);

@@ -143,9 +143,7 @@ public record TextFile(FileInfo info, Codec codec, String encoding, boolean utf8
   private InputStream decompressed(Storage storage, long position) throws IOException {
     InputFile file = storage.open(location());
     try {
-      // A store's listing and its other answers may give times with different precision.
-      if (file.size() != size()
-          || (location().isLocal() && !storage.stat(location()).equals(Optional.of(info)))) {
+      if (differs(storage, file.size())) {
         throw changed();
       }
       RangeStream raw = new RangeStream(file);
@@ -163,6 +161,24 @@ public record TextFile(FileInfo info, Codec codec, String encoding, boolean utf8
     } catch (IOException | RuntimeException e) {
       file.close();
       throw e;
+    }
+  }
+
+  private boolean differs(Storage storage, long sizeNow) throws IOException {
+    // A store's listing and its other answers may give times with different precision.
+    return sizeNow != size()
+        || (location().isLocal() && !storage.stat(location()).equals(Optional.of(info)));
+  }
+
+  /** Returns this file, or refuses it if it is no longer what was listed. */
+  public TextFile requireUnchanged(Storage storage) {
+    try {
+      if (differs(storage, storage.stat(location()).map(FileInfo::size).orElse(-1L))) {
+        throw changed();
+      }
+      return this;
+    } catch (IOException e) {
+      throw StorageErrors.cannot("read " + location(), e);
     }
   }
 
