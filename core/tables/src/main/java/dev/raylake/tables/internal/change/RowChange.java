@@ -142,7 +142,7 @@ final class RowChange {
       List<ListedFile> files,
       SourceRows source) {
     RowChange run = new RowChange(rewriter, operation, change, files, source);
-    if (run.size.fitsInATask()) {
+    if (run.size.fitsInATask(run.isSparse())) {
       run.withSmallSource();
       if (run.updatedARepeatedKey()) {
         run.discard();
@@ -172,13 +172,21 @@ final class RowChange {
     return Packing.pack(targets, target -> target.file().size(), count);
   }
 
+  private long tableRows() {
+    return files.stream().mapToLong(file -> file.rows().orElse(0)).sum();
+  }
+
+  private boolean isSparse() {
+    return !tasks.match().key().isEmpty() && tableRows() >= SourceSize.SPARSE * source.rows();
+  }
+
   private void withSmallSource() {
     // Each task loads the source, so there are no more of them than the table's size is worth.
-    long tableRows = files.stream().mapToLong(file -> file.rows().orElse(0)).sum();
+
     long worth =
         source.rows() == 0
             ? Rewriter.PARALLELISM
-            : Math.min(Rewriter.PARALLELISM, tableRows / (32 * source.rows()));
+            : Math.min(Rewriter.PARALLELISM, tableRows() / (SourceSize.SPARSE * source.rows()));
     int count = (int) Math.max(worth, (long) size.cores() * rewriter.nodeCount());
     done.addAll(
         rewriter.run(

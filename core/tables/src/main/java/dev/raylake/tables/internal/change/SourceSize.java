@@ -13,9 +13,9 @@ import org.apache.arrow.memory.BufferAllocator;
  * How large a source is in memory, and how much room a task has. A task finds both out, since a
  * file's size tells little of its rows', and the driver's heap nothing of a worker's.
  *
- * @param memory how many bytes of rows one structure of a task may hold
+ * @param room how many bytes of rows the heap allows one structure of a task
  */
-record SourceSize(long bytes, long memory, int cores) implements Serializable {
+record SourceSize(long bytes, long room, int cores) implements Serializable {
   /** Sets {@link #memory}, so that tests reach with few rows what a large source needs. */
   private static final String MEMORY_PROPERTY = "raylake.change.memory";
 
@@ -23,6 +23,14 @@ record SourceSize(long bytes, long memory, int cores) implements Serializable {
    * A larger hash table is slower than splitting it, since it no longer fits the processor's cache.
    */
   private static final long MAX_MEMORY = 64 << 20;
+
+  /** A table with this many rows for each of the source's finds few of them in the hash table. */
+  static final int SPARSE = 32;
+
+  /**
+   * The limit for such a source. Splitting the table's keys would cost more than its few misses.
+   */
+  private static final long MAX_SPARSE_MEMORY = 256 << 20;
 
   /** What a row costs in the hash table. */
   private static final int INDEX_BYTES = 24;
@@ -35,12 +43,13 @@ record SourceSize(long bytes, long memory, int cores) implements Serializable {
     Rewriter.Task<SourceSize> task =
         (context, names) -> {
           int cores = Runtime.getRuntime().availableProcessors();
-          long memory =
+          long room =
               fixed != null
                   ? fixed
                   : Math.max(
-                      4 << 20, Math.min(MAX_MEMORY, Runtime.getRuntime().maxMemory() / cores / 6));
-          return new SourceSize(estimate(source, context.allocator()), memory, cores);
+                      4 << 20,
+                      Math.min(MAX_SPARSE_MEMORY, Runtime.getRuntime().maxMemory() / cores / 6));
+          return new SourceSize(estimate(source, context.allocator()), room, cores);
         };
     return rewriter.run(List.of(task)).get(0);
   }
@@ -60,8 +69,14 @@ record SourceSize(long bytes, long memory, int cores) implements Serializable {
     return (long) (source.rows() * (bytes / rows + INDEX_BYTES));
   }
 
-  boolean fitsInATask() {
-    return bytes <= memory;
+  /** Returns how many bytes of rows one structure of a task may hold. */
+  long memory() {
+    return Math.min(room, MAX_MEMORY);
+  }
+
+  /** Takes whether the source has keys, and is {@link #SPARSE} among the table's rows. */
+  boolean fitsInATask(boolean sparse) {
+    return bytes <= (sparse ? room : memory());
   }
 
   /**
@@ -69,6 +84,6 @@ record SourceSize(long bytes, long memory, int cores) implements Serializable {
    * uneven.
    */
   int buckets() {
-    return (int) Math.min(Short.MAX_VALUE, 1 + 2 * bytes / memory);
+    return (int) Math.min(Short.MAX_VALUE, 1 + 2 * bytes / memory());
   }
 }
