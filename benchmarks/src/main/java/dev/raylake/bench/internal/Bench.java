@@ -348,9 +348,9 @@ public final class Bench {
 
   void remove(Location folder) {
     try {
-      for (FileInfo file : settings.storage.listTree(folder, any -> true)) {
-        settings.storage.delete(file.location(), folder.parent());
-      }
+      settings.storage.deleteAll(
+          settings.storage.listTree(folder, any -> true).stream().map(FileInfo::location).toList(),
+          folder.parent());
     } catch (IOException e) {
       LoggerFactory.getLogger(Bench.class).warn("Cannot remove {}: {}", folder, e.getMessage());
     }

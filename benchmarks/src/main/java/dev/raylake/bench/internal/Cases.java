@@ -125,7 +125,7 @@ public final class Cases {
                     "wide",
                     () ->
                         bench.lake.read(
-                            SyntheticSource.wide((long) (bench.settings.scale() * 1e6)))),
+                            SyntheticSource.wide(200, (long) (bench.settings.scale() * 1e6)))),
                 DELTA,
                 ENCODE,
                 List.of(),
@@ -199,6 +199,7 @@ public final class Cases {
     ALL.put("new-files", NewFilesCase::run);
     ALL.put("log", LogCase::run);
     ALL.put("many-files", Cases::manyFiles);
+    StoreCases.ALL.forEach((name, work) -> ALL.put(name, bench -> StoreRuns.run(bench, work)));
   }
 
   private Cases() {}
@@ -211,7 +212,7 @@ public final class Cases {
                 name ->
                     name.equals("tpch")
                         ? TpchSource.tables().stream().map(table -> "tpch-" + table)
-                        : Stream.of(name))
+                        : name.equals("store") ? StoreCases.ALL.keySet().stream() : Stream.of(name))
             .distinct()
             .toList();
     cases.forEach(Cases::named);
@@ -220,11 +221,14 @@ public final class Cases {
 
   /** Returns whether a case starts processes of its own, which run on this machine alone. */
   public static boolean isLocalOnly(String name) {
-    return name.startsWith("process-") || Set.of("log", "postgres", "new-files").contains(name);
+    return name.startsWith("process-")
+        || name.startsWith("store-")
+        || Set.of("log", "postgres", "new-files").contains(name);
   }
 
   public static boolean readsLineitem(String name) {
     return !name.startsWith("tpch-")
+        && !name.matches("store-(partitions|wide|open|vacuum)")
         && !Set.of(
                 "upsert-all",
                 "merge-keys",
@@ -275,7 +279,7 @@ public final class Cases {
                         + name
                         + "'."
                         + Suggestion.of(name, ALL.keySet())
-                        + " The cases are: tpch, "
+                        + " The cases are: tpch, store, "
                         + String.join(", ", ALL.keySet())
                         + "."));
   }

@@ -4,9 +4,12 @@ import static dev.raylake.bench.internal.Target.Format.DELTA;
 
 import dev.raylake.Dataset;
 import dev.raylake.LakeTable;
+import dev.raylake.Raylake;
 import dev.raylake.api.Expr;
+import dev.raylake.api.WriteSummary;
 import dev.raylake.delta.DeltaWriteOptions;
 import dev.raylake.expressions.internal.sql.SqlParser;
+import dev.raylake.storage.internal.Location;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -31,49 +34,59 @@ final class ChangeCases {
   }
 
   /**
-   * Merges 1% of the rows: those of the lowest part keys, which are in every file. A third of them
-   * delete their match, a third have a new key and are inserted, and a third update their match.
+   * A merge of 1% of the rows: those of the lowest part keys, which are in every file. A third of
+   * them delete their match, a third have a new key and are inserted, and a third update their
+   * match.
    */
+  record OnePercent(String changes, Map<String, Long> expected) {
+    static OnePercent of(Bench bench) {
+      Dataset all = bench.lake.readParquet(bench.lineitem());
+      Expr changed = Expr.col("l_partkey").le(Math.max(3, all.count() / 3000));
+      String changes =
+          bench.input(
+              "merge",
+              () ->
+                  all.filter(changed)
+                      .withColumn(
+                          "l_orderkey",
+                          SqlParser.expression("if(l_partkey % 3 = 1, -l_orderkey, l_orderkey)"))
+                      .withColumn("l_shipdate", SqlParser.expression("date_add(l_shipdate, 1)")));
+      Dataset kept = all.filter(changed.not().or(SqlParser.expression("l_partkey % 3 = 1")));
+      Dataset written =
+          bench.lake.readParquet(changes).filter(SqlParser.expression("l_partkey % 3 <> 0"));
+      return new OnePercent(changes, Checksums.of(kept.union(written)));
+    }
+
+    WriteSummary mergeInto(Raylake lake, Location table) {
+      return lake.deltaTable(table.toString())
+          .merge(
+              lake.readParquet(changes),
+              "t.l_orderkey = s.l_orderkey AND t.l_linenumber = s.l_linenumber")
+          .whenMatched("s.l_partkey % 3 = 0")
+          .delete()
+          .whenMatched()
+          .updateAll()
+          .whenNotMatched()
+          .insertAll()
+          .execute();
+    }
+  }
+
   static void merge(Bench bench, Set<String> features, Peer... peers) {
-    Dataset all = bench.lake.readParquet(bench.lineitem());
-    Expr changed = Expr.col("l_partkey").le(Math.max(3, all.count() / 3000));
-    String changes =
-        bench.input(
-            "merge",
-            () ->
-                all.filter(changed)
-                    .withColumn(
-                        "l_orderkey",
-                        SqlParser.expression("if(l_partkey % 3 = 1, -l_orderkey, l_orderkey)"))
-                    .withColumn("l_shipdate", SqlParser.expression("date_add(l_shipdate, 1)")));
-    Dataset kept = all.filter(changed.not().or(SqlParser.expression("l_partkey % 3 = 1")));
-    Dataset written =
-        bench.lake.readParquet(changes).filter(SqlParser.expression("l_partkey % 3 <> 0"));
-    Map<String, Long> expected = Checksums.of(kept.union(written));
+    OnePercent merge = OnePercent.of(bench);
     bench.warm(
         new Bench.Work(
             DELTA,
             populate(bench, bench.lineitem(), features),
-            target ->
-                table(target)
-                    .merge(
-                        bench.lake.readParquet(changes),
-                        "t.l_orderkey = s.l_orderkey AND t.l_linenumber = s.l_linenumber")
-                    .whenMatched("s.l_partkey % 3 = 0")
-                    .delete()
-                    .whenMatched()
-                    .updateAll()
-                    .whenNotMatched()
-                    .insertAll()
-                    .execute(),
-            expected),
+            target -> merge.mergeInto(bench.lake, target.place()),
+            merge.expected),
         new PeerRuns(
             bench,
             bench.lineitem(),
-            expected,
+            merge.expected,
             features.contains(VECTORS)
-                ? List.of("--merge", changes, "--vectors")
-                : List.of("--merge", changes),
+                ? List.of("--merge", merge.changes, "--vectors")
+                : List.of("--merge", merge.changes),
             peers));
   }
 

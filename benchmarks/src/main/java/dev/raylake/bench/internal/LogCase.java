@@ -154,7 +154,7 @@ final class LogCase {
     }
   }
 
-  private static ObjectNode addAction(long file) {
+  static ObjectNode addAction(long file) {
     ObjectNode stats = JsonNodeFactory.instance.objectNode().put("numRecords", 9);
     stats.putObject("minValues").put("a", file).put("b", 0);
     stats.putObject("maxValues").put("a", file).put("b", 8);

@@ -48,22 +48,22 @@ enum Peer {
 
   /** Returns the command that warms up on a source, and then loads it so many times. */
   List<String> command(Path folder, String source, Location dest, int runs, List<String> flags) {
-    Path script = folder.resolve("peer_load.py");
-    try (InputStream in = requireNonNull(Peer.class.getResourceAsStream("peer_load.py"))) {
+    return Stream.of(
+            script(folder, "peer_load.py"),
+            List.of(function, source, dest.path(), "--runs", Integer.toString(runs)),
+            flags)
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  /** Puts one of the benchmark's scripts into a folder, and returns the command that runs it. */
+  List<String> script(Path folder, String name) {
+    Path script = folder.resolve(name);
+    try (InputStream in = requireNonNull(Peer.class.getResourceAsStream(name))) {
       Files.copy(in, script, StandardCopyOption.REPLACE_EXISTING);
     } catch (IOException e) {
       throw StorageErrors.cannot("write " + script, e);
     }
-    return Stream.concat(
-            Stream.of(
-                ToolInstaller.install(tool).resolve("bin/python").toString(),
-                script.toString(),
-                function,
-                source,
-                dest.path(),
-                "--runs",
-                Integer.toString(runs)),
-            flags.stream())
-        .toList();
+    return List.of(ToolInstaller.install(tool).resolve("bin/python").toString(), script.toString());
   }
 }

@@ -7,6 +7,7 @@ import dev.raylake.api.internal.Cursors;
 import dev.raylake.columnar.internal.values.Batch;
 import dev.raylake.columnar.internal.values.Column;
 import dev.raylake.parquet.internal.decode.ParquetFile;
+import dev.raylake.parquet.internal.decode.TimeRules;
 import io.delta.kernel.data.FilteredColumnarBatch;
 import io.delta.kernel.engine.FileReadResult;
 import io.delta.kernel.engine.ParquetHandler;
@@ -33,12 +34,14 @@ record CheckpointFiles(KernelFiles files) implements ParquetHandler {
         Cursors.onClose(
             () -> checkpoints.hasNext() ? checkpoints.next() : null,
             () -> Utils.closeCloseables(checkpoints));
-    return new Lookahead(Cursors.flatMap(parts, part -> read(part.getPath(), schema)));
+    return new Lookahead(
+        Cursors.flatMap(parts, part -> read(part.getPath(), part.getSize(), schema)));
   }
 
-  private Cursor<FileReadResult> read(String path, StructType schema) {
+  private Cursor<FileReadResult> read(String path, long size, StructType schema) {
     List<Column> wanted = KernelBatches.columns(schema);
-    ParquetFile file = ParquetFile.open(files.storage(), files.locate(path));
+    ParquetFile file =
+        ParquetFile.openForRows(files.storage(), files.locate(path), size, TimeRules.SOURCE);
     List<Column> stored = file.columnsLike(wanted);
     Cursor<Batch> batches =
         Cursors.flatMap(

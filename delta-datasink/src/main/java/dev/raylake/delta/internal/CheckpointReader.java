@@ -43,8 +43,9 @@ final class CheckpointReader {
    * Opens the actions that have a column in {@code wanted}, with those fields. The caller closes
    * the cursor.
    */
-  static Cursor<Action> read(Storage storage, Location location, List<Column> wanted) {
-    ParquetFile file = ParquetFile.open(storage, location, TimeRules.int96AsInstants(true));
+  static Cursor<Action> read(Storage storage, Location location, long size, List<Column> wanted) {
+    ParquetFile file =
+        ParquetFile.openForRows(storage, location, size, TimeRules.int96AsInstants(true));
     List<Column> asked =
         wanted.stream().map(kind -> withParsedStats(kind, file.columns())).toList();
     List<Column> stored = file.columnsLike(asked);

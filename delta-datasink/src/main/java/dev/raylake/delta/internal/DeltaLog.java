@@ -16,6 +16,7 @@ import dev.raylake.catalog.internal.unity.ManagedTable;
 import dev.raylake.columnar.internal.values.Column;
 import dev.raylake.storage.internal.FileInfo;
 import dev.raylake.storage.internal.Location;
+import dev.raylake.storage.internal.Prefetcher;
 import dev.raylake.storage.internal.RangeStream;
 import dev.raylake.storage.internal.Retry;
 import dev.raylake.storage.internal.Storage;
@@ -33,6 +34,7 @@ import io.delta.kernel.utils.FileStatus;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.NavigableMap;
@@ -184,7 +186,12 @@ public final class DeltaLog {
 
   /** Opens the actions of a JSON file. The caller closes the cursor. */
   Cursor<Action> actions(Location file) {
-    MappingIterator<JsonNode> lines = reading(file, () -> lines(file));
+    return actions(file, storage::stream);
+  }
+
+  /** Also takes the way to open the file. */
+  Cursor<Action> actions(Location file, Prefetcher.Fetch<Location, RangeStream> open) {
+    MappingIterator<JsonNode> lines = reading(file, () -> lines(open.of(file)));
     Cursor<JsonNode> cursor =
         () ->
             reading(
@@ -198,8 +205,7 @@ public final class DeltaLog {
         Cursors.onClose(cursor, () -> Utils.closeCloseablesSilently(lines)), Action::of);
   }
 
-  private MappingIterator<JsonNode> lines(Location file) throws IOException {
-    InputStream in = new RangeStream(storage.open(file));
+  private static MappingIterator<JsonNode> lines(InputStream in) throws IOException {
     try {
       return JSON.readerFor(JsonNode.class).readValues(in);
     } catch (IOException | RuntimeException e) {
@@ -261,16 +267,26 @@ public final class DeltaLog {
     return commits;
   }
 
-  void forEachAction(long version, Consumer<JsonNode> action) {
-    reading(
-        version,
-        () ->
-            findAction(
-                version,
-                each -> {
-                  action.accept(each);
-                  return false;
-                }));
+  /** Passes on the actions of some commits, in their order. */
+  void forEachAction(Collection<Long> versions, Consumer<JsonNode> action) {
+    try (LogFiles files = commitFiles(versions)) {
+      for (long version : versions) {
+        reading(
+            version,
+            () ->
+                findAction(
+                    files.open(commitFile(version)),
+                    each -> {
+                      action.accept(each);
+                      return false;
+                    }));
+      }
+    }
+  }
+
+  /** Prepares to read some commits in this order. The caller closes the result. */
+  LogFiles commitFiles(Collection<Long> versions) {
+    return new LogFiles(storage, versions.stream().map(this::commitFile).toList());
   }
 
   <T> T reading(long version, Retry.Call<T> call) {
@@ -309,7 +325,12 @@ public final class DeltaLog {
 
   /** Returns the first action of a commit that {@code wanted} accepts. */
   Optional<JsonNode> findAction(long version, Predicate<JsonNode> wanted) throws IOException {
-    try (MappingIterator<JsonNode> actions = lines(commitFile(version))) {
+    return findAction(storage.stream(commitFile(version)), wanted);
+  }
+
+  private static Optional<JsonNode> findAction(InputStream commit, Predicate<JsonNode> wanted)
+      throws IOException {
+    try (MappingIterator<JsonNode> actions = lines(commit)) {
       while (actions.hasNextValue()) {
         JsonNode action = actions.nextValue();
         if (wanted.test(action)) {
@@ -321,7 +342,12 @@ public final class DeltaLog {
   }
 
   JsonNode commitInfo(long version) throws IOException {
-    return findAction(version, action -> action.has("commitInfo"))
+    return commitInfo(storage.stream(commitFile(version)));
+  }
+
+  /** Closes the stream. */
+  static JsonNode commitInfo(InputStream commit) throws IOException {
+    return findAction(commit, action -> action.has("commitInfo"))
         .map(action -> action.get("commitInfo"))
         .orElse(JSON.createObjectNode());
   }

@@ -2,7 +2,6 @@ package dev.raylake.delta.internal;
 
 import io.delta.kernel.defaults.engine.DefaultExpressionHandler;
 import io.delta.kernel.defaults.engine.DefaultFileSystemClient;
-import io.delta.kernel.defaults.engine.DefaultJsonHandler;
 import io.delta.kernel.engine.Engine;
 import io.delta.kernel.engine.ExpressionHandler;
 import io.delta.kernel.engine.FileSystemClient;
@@ -26,7 +25,7 @@ record KernelEngine(KernelFiles files) implements Engine {
 
   @Override
   public JsonHandler getJsonHandler() {
-    return new DefaultJsonHandler(files);
+    return new JsonFiles(files);
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.raylake.delta.internal;
 
 import dev.raylake.storage.internal.FileInfo;
 import dev.raylake.storage.internal.Location;
+import dev.raylake.storage.internal.Prefetcher;
 import dev.raylake.storage.internal.RangeStream;
 import dev.raylake.storage.internal.Storage;
 import io.delta.kernel.defaults.engine.fileio.FileIO;
@@ -22,8 +23,13 @@ import java.util.Optional;
  *
  * <p>Kernel sees every table at one made-up root, because it escapes and unescapes paths unevenly.
  */
-record KernelFiles(Storage storage, Location root) implements FileIO {
+record KernelFiles(Storage storage, Location root, Prefetcher.Fetch<Location, RangeStream> open)
+    implements FileIO {
   static final String ROOT = "raylake://delta/table";
+
+  KernelFiles(Storage storage, Location root) {
+    this(storage, root, storage::stream);
+  }
 
   Location locate(String path) {
     return path.startsWith(ROOT)
@@ -92,7 +98,7 @@ record KernelFiles(Storage storage, Location root) implements FileIO {
       @Override
       public SeekableInputStream newStream() throws IOException {
         try {
-          return seekable(new RangeStream(storage.open(locate(path))));
+          return seekable(open.of(locate(path)));
         } catch (NoSuchFileException e) {
           throw new FileNotFoundException(locate(path).toString());
         }

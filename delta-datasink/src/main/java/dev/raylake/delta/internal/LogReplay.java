@@ -6,6 +6,7 @@ import dev.raylake.columnar.internal.values.Column;
 import dev.raylake.storage.internal.Location;
 import io.delta.kernel.internal.SnapshotImpl;
 import io.delta.kernel.internal.snapshot.LogSegment;
+import io.delta.kernel.utils.FileStatus;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -47,18 +48,22 @@ final class LogReplay {
     List<Location> commits =
         new ArrayList<>(segment.getDeltas().stream().map(log::locate).toList());
     Collections.reverse(commits);
+    LogFiles files = new LogFiles(log.storage(), commits);
     return Cursors.flatMap(
         Cursor.of(
             List.of(
-                Cursors.flatMap(Cursor.of(commits), replay::ofCommit),
+                Cursors.onClose(
+                    Cursors.flatMap(
+                        Cursor.of(commits),
+                        (Location file) -> replay.ofCommit(log.actions(file, files::open))),
+                    files::close),
                 Cursors.flatMap(
-                    Cursor.of(segment.getCheckpoints().stream().map(log::locate).toList()),
-                    replay::ofCheckpoint))),
+                    Cursor.of(segment.getCheckpoints()),
+                    (FileStatus file) -> replay.ofCheckpoint(log.locate(file), file.getSize())))),
         (Cursor<Action> part) -> part);
   }
 
-  private Cursor<Action> ofCommit(Location file) {
-    Cursor<Action> all = log.actions(file);
+  private Cursor<Action> ofCommit(Cursor<Action> all) {
     Cursor<List<Action>> windows =
         () -> {
           List<Action> window =
@@ -80,18 +85,23 @@ final class LogReplay {
         });
   }
 
-  private Cursor<Action> ofCheckpoint(Location file) {
+  private Cursor<Action> ofCheckpoint(Location file, long size) {
     Cursor<Action> own =
         read(
             log,
             file,
+            size,
             Stream.concat(wanted.stream(), Stream.of(CheckpointSchema.SIDECAR)).toList());
     return Cursors.map(
         Cursors.flatMap(
             own,
             action ->
                 action.is(CheckpointSchema.SIDECAR.name())
-                    ? read(log, sidecar(log, action), wanted)
+                    ? read(
+                        log,
+                        sidecar(log, action),
+                        action.fields().path("sizeInBytes").asLong(),
+                        wanted)
                     : Cursor.of(List.of(action))),
         action ->
             kinds.contains(action.kind()) && (decided.isEmpty() || !decided.contains(keyOf(action)))
@@ -104,7 +114,7 @@ final class LogReplay {
     List<Location> sidecars = new ArrayList<>();
     Cursors.drain(
         Cursors.map(
-            read(log, checkpoint, List.of(CheckpointSchema.SIDECAR)),
+            read(log, checkpoint, 0, List.of(CheckpointSchema.SIDECAR)),
             action -> action.is(CheckpointSchema.SIDECAR.name()) ? sidecar(log, action) : null),
         sidecars::add);
     return sidecars;
@@ -115,10 +125,11 @@ final class LogReplay {
         log.folder().resolve("_sidecars"), action.fields().path("path").asText());
   }
 
-  private static Cursor<Action> read(DeltaLog log, Location file, List<Column> columns) {
+  /** Takes the size of the file, or 0. */
+  private static Cursor<Action> read(DeltaLog log, Location file, long size, List<Column> columns) {
     return file.name().endsWith(".json")
         ? log.actions(file)
-        : CheckpointReader.read(log.storage(), file, columns);
+        : CheckpointReader.read(log.storage(), file, size, columns);
   }
 
   private static @Nullable String keyOf(Action action) {

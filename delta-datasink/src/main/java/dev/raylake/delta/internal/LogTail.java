@@ -20,18 +20,16 @@ public final class LogTail {
     NavigableSet<Long> versions = log.commitsFrom(from.version() + 1).navigableKeySet();
     // A gap means that commits were cleaned up behind a checkpoint.
     redefined = !versions.isEmpty() && versions.last() != from.version() + versions.size();
-    for (long version : redefined ? Set.<Long>of() : versions) {
-      log.forEachAction(
-          version,
-          action -> {
-            redefined |= action.has("metaData") || action.has("protocol");
-            if (withFiles && (action.has("add") || action.has("remove"))) {
-              FileAction file =
-                  FileAction.of(action.has("add") ? action.get("add") : action.get("remove"));
-              files.put(file.key(), action.has("add") ? Optional.of(file) : Optional.empty());
-            }
-          });
-    }
+    log.forEachAction(
+        redefined ? Set.of() : versions,
+        action -> {
+          redefined |= action.has("metaData") || action.has("protocol");
+          if (withFiles && (action.has("add") || action.has("remove"))) {
+            FileAction file =
+                FileAction.of(action.has("add") ? action.get("add") : action.get("remove"));
+            files.put(file.key(), action.has("add") ? Optional.of(file) : Optional.empty());
+          }
+        });
     SnapshotImpl before = from.snapshot();
     latest =
         versions.isEmpty()

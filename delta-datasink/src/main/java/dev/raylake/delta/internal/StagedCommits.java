@@ -2,7 +2,6 @@ package dev.raylake.delta.internal;
 
 import dev.raylake.catalog.internal.unity.ManagedTable;
 import dev.raylake.storage.internal.PendingFile;
-import dev.raylake.storage.internal.RangeStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.FileAlreadyExistsException;
@@ -16,7 +15,7 @@ final class StagedCommits {
   static void publish(DeltaLog log) throws IOException {
     List<ManagedTable.Commit> commits = log.unpublished();
     for (ManagedTable.Commit commit : commits) {
-      try (InputStream staged = new RangeStream(log.storage().open(log.staged(commit).location()));
+      try (InputStream staged = log.storage().stream(log.staged(commit).location());
           PendingFile file = log.storage().createIfAbsent(log.file(commit.version(), ".json"))) {
         staged.transferTo(file);
         file.publish();

@@ -82,23 +82,27 @@ public record StoredDeltaTable(DeltaLog log) implements StoredTable {
   public List<TableCommit> history(int limit) {
     log.require();
     List<TableCommit> history = new ArrayList<>();
-    for (Map.Entry<Long, FileInfo> commit : log.commitsFrom(0).descendingMap().entrySet()) {
-      if (history.size() >= limit) {
-        break;
+    List<Map.Entry<Long, FileInfo>> commits =
+        log.commitsFrom(0).descendingMap().entrySet().stream().limit(Math.max(0, limit)).toList();
+    try (LogFiles files = log.commitFiles(commits.stream().map(Map.Entry::getKey).toList())) {
+      for (Map.Entry<Long, FileInfo> commit : commits) {
+        JsonNode info =
+            log.reading(
+                commit.getKey(),
+                () -> DeltaLog.commitInfo(files.open(log.commitFile(commit.getKey()))));
+        Map<String, String> details = new TreeMap<>();
+        flatten("", info, details);
+        CommitMetadataKeys.restore(details);
+        details.keySet().removeAll(Set.of("operation", "timestamp", "inCommitTimestamp"));
+        // Time travel uses this timestamp too.
+        history.add(
+            new HistoryEntry(
+                commit.getKey(),
+                Instant.ofEpochMilli(
+                    info.path("inCommitTimestamp").asLong(commit.getValue().modifiedMillis())),
+                info.path("operation").asText(),
+                details));
       }
-      JsonNode info = log.reading(commit.getKey(), () -> log.commitInfo(commit.getKey()));
-      Map<String, String> details = new TreeMap<>();
-      flatten("", info, details);
-      CommitMetadataKeys.restore(details);
-      details.keySet().removeAll(Set.of("operation", "timestamp", "inCommitTimestamp"));
-      // Time travel uses this timestamp too.
-      history.add(
-          new HistoryEntry(
-              commit.getKey(),
-              Instant.ofEpochMilli(
-                  info.path("inCommitTimestamp").asLong(commit.getValue().modifiedMillis())),
-              info.path("operation").asText(),
-              details));
     }
     return history;
   }
@@ -171,19 +175,16 @@ public record StoredDeltaTable(DeltaLog log) implements StoredTable {
         Cursors.map(latest.tombstones(), removed -> removed.timeMillis() > cutoff ? removed : null),
         keep);
     // Tombstones may expire sooner than the retention, and change files have none.
-    log.commitsFrom(0)
-        .forEach(
-            (version, file) -> {
-              if (file.modifiedMillis() > cutoff) {
-                log.forEachAction(
-                    version,
-                    action ->
-                        Stream.of("add", "remove", "cdc")
-                            .filter(action::has)
-                            .map(name -> FileAction.of(action.get(name)))
-                            .forEach(keep));
-              }
-            });
+    log.forEachAction(
+        log.commitsFrom(0).entrySet().stream()
+            .filter(commit -> commit.getValue().modifiedMillis() > cutoff)
+            .map(Map.Entry::getKey)
+            .toList(),
+        action ->
+            Stream.of("add", "remove", "cdc")
+                .filter(action::has)
+                .map(name -> FileAction.of(action.get(name)))
+                .forEach(keep));
     if (!wasFolderChecked()) {
       metadata
           .getCreatedTime()
@@ -219,13 +220,11 @@ public record StoredDeltaTable(DeltaLog log) implements StoredTable {
         .filter(name -> name.contains(id))
         .forEach(action);
     Cursors.drain(latest.tombstones(), removed -> action.accept(removed.decodedPath()));
-    for (long version : log.commitsFrom(0).keySet()) {
-      log.forEachAction(
-          version,
-          each ->
-              Stream.of("add", "remove", "cdc")
-                  .filter(each::has)
-                  .forEach(name -> action.accept(FileAction.of(each.get(name)).decodedPath())));
-    }
+    log.forEachAction(
+        log.commitsFrom(0).keySet(),
+        each ->
+            Stream.of("add", "remove", "cdc")
+                .filter(each::has)
+                .forEach(name -> action.accept(FileAction.of(each.get(name)).decodedPath())));
   }
 }

@@ -100,6 +100,7 @@ class CheckpointFilesTest {
         CheckpointReader.read(
             Storage.local(),
             Location.of(folder.resolve("checkpoint.parquet")),
+            0,
             List.of(CheckpointSchema.TXN)),
         action -> actions.add(action.toJson().toString()));
     return actions;

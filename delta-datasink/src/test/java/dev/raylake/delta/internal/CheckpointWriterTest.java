@@ -30,7 +30,7 @@ class CheckpointWriterTest extends WithLog {
     List<JsonNode> actions = new ArrayList<>();
     Cursors.drain(
         CheckpointReader.read(
-            Storage.local(), log().file(version, ".checkpoint.parquet"), List.of(kinds)),
+            Storage.local(), log().file(version, ".checkpoint.parquet"), 0, List.of(kinds)),
         action -> actions.add(DeltaLog.parse(action.toJson().toString())));
     return actions;
   }

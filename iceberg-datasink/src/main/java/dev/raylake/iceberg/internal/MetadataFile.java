@@ -6,7 +6,6 @@ import com.fasterxml.jackson.core.JsonToken;
 import dev.raylake.api.InvalidInputException;
 import dev.raylake.api.RaylakeException;
 import dev.raylake.storage.internal.Location;
-import dev.raylake.storage.internal.RangeStream;
 import dev.raylake.storage.internal.Storage;
 import java.io.EOFException;
 import java.io.IOException;
@@ -114,7 +113,7 @@ record MetadataFile(Storage storage, Location location) {
 
   /** The first byte decides, since a store may have unpacked a file whose name says gzip. */
   private InputStream open() throws IOException {
-    PushbackInputStream in = new PushbackInputStream(new RangeStream(storage.open(location)));
+    PushbackInputStream in = new PushbackInputStream(storage.stream(location));
     try {
       int first = in.read();
       if (first >= 0) {

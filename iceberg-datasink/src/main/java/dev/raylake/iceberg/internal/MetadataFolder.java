@@ -8,7 +8,6 @@ import dev.raylake.api.InvalidInputException;
 import dev.raylake.api.internal.InParallel;
 import dev.raylake.storage.internal.FileInfo;
 import dev.raylake.storage.internal.Location;
-import dev.raylake.storage.internal.RangeStream;
 import dev.raylake.storage.internal.Storage;
 import dev.raylake.storage.internal.StorageErrors;
 import java.io.IOException;
@@ -94,7 +93,7 @@ record MetadataFolder(Storage storage, Location folder, List<MetadataFile> files
   }
 
   private Optional<String> hint() throws IOException {
-    try (InputStream in = new RangeStream(storage.open(folder.resolve(HINT)))) {
+    try (InputStream in = storage.stream(folder.resolve(HINT))) {
       return Optional.of(new String(in.readNBytes(MAX_HINT_BYTES), UTF_8).strip());
     } catch (NoSuchFileException e) {
       return Optional.empty();

@@ -87,7 +87,7 @@ public final class StorageFileIO implements FileIO, SupportsStorageCredentials {
 
       @Override
       public SeekableInputStream newStream() {
-        return seekable(path, new RangeStream(unchecked(path, () -> storage.open(location))));
+        return seekable(path, unchecked(path, () -> storage.stream(location)));
       }
 
       @Override

@@ -1,8 +1,5 @@
 package dev.raylake.storage.internal;
 
-import dev.failsafe.Failsafe;
-import dev.failsafe.FailsafeException;
-import dev.failsafe.RetryPolicy;
 import dev.raylake.api.RetryConfig;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -18,7 +15,7 @@ import org.slf4j.LoggerFactory;
 /**
  * The retry policy for all remote calls.
  *
- * @param attempts the most calls, the first included
+ * @param attempts the most calls, the first included, unless a server throttles them
  * @param extraErrors texts from the user. A failure that contains one, or whose cause does, is
  *     retried even if it is not transient
  */
@@ -28,6 +25,7 @@ public record Retry(int attempts, Duration maxBackoff, List<String> extraErrors)
 
   private static final Logger LOG = LoggerFactory.getLogger(Retry.class);
   private static final long FIRST_BACKOFF_MILLIS = 200;
+  private static final int THROTTLED_PER_ATTEMPT = 10;
 
   /** A call that may be repeated. */
   public interface Call<T> {
@@ -48,26 +46,42 @@ public record Retry(int attempts, Duration maxBackoff, List<String> extraErrors)
    * failure.
    */
   public <T> T call(Predicate<Throwable> isTransient, Call<T> call) throws IOException {
-    RetryPolicy<T> policy =
-        RetryPolicy.<T>builder()
-            .handleIf(failure -> isTransient.test(failure) || matchesExtraErrors(failure))
-            .withMaxAttempts(attempts)
-            .withDelayFn(
-                context ->
-                    Backoff.delay(
-                        Duration.ofMillis(FIRST_BACKOFF_MILLIS),
-                        context.getAttemptCount(),
-                        maxBackoff))
-            .onRetry(
-                event ->
-                    LOG.info("Trying again after: {}", String.valueOf(event.getLastException())))
-            .build();
+    return call(isTransient, failure -> false, call);
+  }
+
+  /**
+   * Also takes the failures by which a server asks for less load. Ten of those use up one attempt.
+   */
+  public <T> T call(
+      Predicate<Throwable> isTransient, Predicate<Throwable> isThrottling, Call<T> call)
+      throws IOException {
+    long patience = (attempts - 1L) * THROTTLED_PER_ATTEMPT;
+    for (int failures = 1; ; failures++) {
+      try {
+        return call.run();
+      } catch (IOException | RuntimeException failure) {
+        patience -= isThrottling.test(failure) ? 1 : THROTTLED_PER_ATTEMPT;
+        if (patience < 0
+            || !(isTransient.test(failure) || matchesExtraErrors(failure))
+            || !pauseAfter(failures, failure)) {
+          throw failure;
+        }
+      }
+    }
+  }
+
+  private boolean pauseAfter(int failures, Exception last) throws InterruptedIOException {
+    if (failures == attempts) {
+      LOG.warn("A request is throttled, and waits longer: {}", last.getMessage());
+    } else {
+      LOG.info("Trying again after: {}", last.toString());
+    }
     try {
-      return Failsafe.with(policy).get(call::run);
-    } catch (FailsafeException e) {
-      throw e.getCause() instanceof IOException cause
-          ? cause
-          : new InterruptedIOException("interrupted");
+      return Transfer.pause(
+          Backoff.delay(Duration.ofMillis(FIRST_BACKOFF_MILLIS), failures, maxBackoff));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("interrupted");
     }
   }
 

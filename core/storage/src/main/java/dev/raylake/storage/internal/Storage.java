@@ -19,6 +19,19 @@ public interface Storage extends Serializable {
   /** Opens a file, or throws {@link NoSuchFileException}. */
   InputFile open(Location location) throws IOException;
 
+  /**
+   * Opens a file of which a range is read first, which saves a request to an object store. The
+   * range is a guess, and may reach past the end of the file.
+   */
+  default InputFile open(Location location, ByteRange first) throws IOException {
+    return open(location);
+  }
+
+  /** Opens a file that is read from its start, and is likely to be small. */
+  default RangeStream stream(Location location) throws IOException {
+    return new RangeStream(open(location, new ByteRange(0, 256 << 10)));
+  }
+
   /** Starts a file that is published only if absent. Of racing writers, exactly one succeeds. */
   PendingFile createIfAbsent(Location location) throws IOException;
 
@@ -44,6 +57,17 @@ public interface Storage extends Serializable {
 
   /** Deletes a file if it exists, and the folders below {@code root} that this leaves empty. */
   void delete(Location file, Location root) throws IOException;
+
+  /** Like {@link #delete}, for many files in no order. After a failure, any of them may be left. */
+  default void deleteAll(List<Location> files, Location root) throws IOException {
+    Prefetcher.forEach(
+        files,
+        16,
+        file -> {
+          delete(file, root);
+          return true;
+        });
+  }
 
   /** Returns whether a folder holds anything. */
   boolean hasFiles(Location folder) throws IOException;

@@ -2,7 +2,9 @@ package dev.raylake.storage.internal;
 
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.time.Duration;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.FutureTask;
@@ -35,10 +37,21 @@ public final class Transfer<T> {
             return thread;
           });
 
+  private static final ThreadLocal<@Nullable Transfer<?>> CURRENT = new ThreadLocal<>();
+
   private final FutureTask<T> result;
+  private final CountDownLatch stopped = new CountDownLatch(1);
+  private volatile @Nullable Transfer<?> awaited;
 
   private Transfer(Callable<T> call) {
     this.result = new FutureTask<>(call);
+  }
+
+  /** Returns a transfer that has ended with this result. */
+  public static <T> Transfer<T> of(T result) {
+    Transfer<T> transfer = new Transfer<>(() -> result);
+    transfer.result.run();
+    return transfer;
   }
 
   /**
@@ -68,12 +81,44 @@ public final class Transfer<T> {
               }
             });
     try {
-      THREADS.execute(transfer.result);
+      THREADS.execute(transfer::runInBackground);
     } catch (RuntimeException | Error noThread) {
       SLOTS.release();
       throw noThread;
     }
     return transfer;
+  }
+
+  private void runInBackground() {
+    CURRENT.set(this);
+    try {
+      result.run();
+    } finally {
+      CURRENT.remove();
+    }
+  }
+
+  /**
+   * Makes the next failure of the call final, and of any transfer that it waits for. A request that
+   * is under way is left to end: if it were cut off, nobody would know whether it still takes
+   * effect.
+   */
+  public void stopRetrying() {
+    stopped.countDown();
+    Transfer<?> inner = awaited;
+    if (inner != null) {
+      inner.stopRetrying();
+    }
+  }
+
+  /** Waits before another attempt. Returns false if this thread's transfer is to make none. */
+  static boolean pause(Duration time) throws InterruptedException {
+    Transfer<?> current = CURRENT.get();
+    if (current != null) {
+      return !current.stopped.await(time.toMillis(), TimeUnit.MILLISECONDS);
+    }
+    Thread.sleep(time.toMillis());
+    return true;
   }
 
   /** Returns how many run in the background now. */
@@ -87,6 +132,13 @@ public final class Transfer<T> {
 
   /** Waits for the call, and returns or throws what it did. An interrupt ends only the wait. */
   public T await() throws IOException {
+    Transfer<?> outer = CURRENT.get();
+    if (outer != null) {
+      outer.awaited = this;
+      if (outer.stopped.getCount() == 0) {
+        stopRetrying();
+      }
+    }
     try {
       return result.get();
     } catch (InterruptedException e) {

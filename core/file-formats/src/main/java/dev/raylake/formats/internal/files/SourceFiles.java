@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.raylake.api.InvalidInputException;
 import dev.raylake.api.internal.NearbyPath;
+import dev.raylake.storage.internal.ByteRange;
 import dev.raylake.storage.internal.FileInfo;
 import dev.raylake.storage.internal.InputFile;
 import dev.raylake.storage.internal.Location;
@@ -185,7 +186,7 @@ public final class SourceFiles {
 
   /** Returns the first bytes of a file, as Latin-1. */
   public static String magic(Storage storage, FileInfo file) {
-    try (InputFile in = storage.open(file.location())) {
+    try (InputFile in = storage.open(file.location(), new ByteRange(0, 8))) {
       return new String(in.read(0, (int) Math.min(8, in.size())), ISO_8859_1);
     } catch (IOException e) {
       throw StorageErrors.cannot("read " + file.location(), e);

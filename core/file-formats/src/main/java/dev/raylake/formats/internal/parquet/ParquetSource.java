@@ -20,6 +20,7 @@ import dev.raylake.columnar.internal.values.Column;
 import dev.raylake.formats.internal.files.HivePartitions;
 import dev.raylake.formats.internal.files.SourceFiles;
 import dev.raylake.parquet.internal.decode.ParquetFile;
+import dev.raylake.parquet.internal.decode.ParquetQueue;
 import dev.raylake.parquet.internal.decode.TimeRules;
 import dev.raylake.storage.internal.CurrentInput;
 import dev.raylake.storage.internal.Location;
@@ -91,7 +92,8 @@ public final class ParquetSource implements Datasource {
   }
 
   private Footer readFooter(SourceFiles.Found found, HivePartitions partitions) {
-    try (ParquetFile file = ParquetFile.open(storage, found.file().location(), times)) {
+    try (ParquetFile file =
+        ParquetFile.openForFooter(storage, found.file().location(), found.file().size(), times)) {
       List<Field> arrowFields = file.arrowSchema().map(Schema::getFields).orElse(List.of());
       refuseDurations(arrowFields, file.location());
       Map<String, String> lost = new LinkedHashMap<>(file.lostTypes());
@@ -198,15 +200,25 @@ public final class ParquetSource implements Datasource {
       Map<SourceFile, List<Piece>> byFile =
           pieces.stream()
               .collect(Collectors.groupingBy(Piece::file, LinkedHashMap::new, Collectors.toList()));
-      return Cursors.flatMap(
-          Cursor.of(byFile.values()),
-          ofFile -> {
-            CurrentInput.set(ofFile.get(0).file.location);
-            ParquetFile file = ParquetFile.open(storage, ofFile.get(0).file.location, times);
-            return Cursors.onClose(
-                Cursors.map(Cursor.of(ofFile), (Piece piece) -> block(file, piece, context)),
-                file::close);
-          });
+      ParquetQueue queue =
+          new ParquetQueue(storage, times, byFile.values().stream().map(Task::entry).toList());
+      Cursor<Block> blocks =
+          Cursors.flatMap(
+              Cursor.of(byFile.values()),
+              ofFile -> {
+                CurrentInput.set(ofFile.get(0).file.location);
+                ParquetFile file = queue.next();
+                return Cursors.onClose(
+                    Cursors.map(Cursor.of(ofFile), (Piece piece) -> block(file, piece, context)),
+                    file::close);
+              });
+      return Cursors.onClose(blocks, queue::close);
+    }
+
+    private static ParquetQueue.Entry entry(List<Piece> ofFile) {
+      SourceFile file = ofFile.get(0).file;
+      return new ParquetQueue.Entry(
+          file.location, file.size, opened -> ofFile.stream().map(Piece::rowGroup).toList());
     }
 
     private Block block(ParquetFile file, Piece piece, TaskContext context) {

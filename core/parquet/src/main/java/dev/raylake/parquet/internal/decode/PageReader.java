@@ -49,20 +49,14 @@ public final class PageReader {
       };
 
   PageReader(ParquetFile file, ColumnMetaData chunk) {
-    this(file, chunk, file.readAhead(), new byte[0]);
+    this(file, chunk, ParquetFile.WINDOW);
   }
 
-  /**
-   * Takes the chunk's bytes as {@code held} if they are in memory already, and otherwise an empty
-   * array.
-   */
-  PageReader(ParquetFile file, ColumnMetaData chunk, int readAhead, byte[] held) {
+  PageReader(ParquetFile file, ColumnMetaData chunk, int readAhead) {
     this.file = file;
     this.chunk = chunk;
     this.readAhead = readAhead;
-    window = held;
-    limit = held.length;
-    windowEnd = start(chunk) + held.length;
+    windowEnd = start(chunk);
     chunkEnd = start(chunk) + chunk.total_compressed_size;
     valuesLeft = chunk.num_values;
   }

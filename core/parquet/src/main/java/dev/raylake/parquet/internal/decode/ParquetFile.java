@@ -8,6 +8,7 @@ import dev.raylake.columnar.internal.block.EncodedColumn;
 import dev.raylake.columnar.internal.values.Batch;
 import dev.raylake.columnar.internal.values.Column;
 import dev.raylake.columnar.internal.values.DataType;
+import dev.raylake.storage.internal.ByteRange;
 import dev.raylake.storage.internal.InputFile;
 import dev.raylake.storage.internal.Location;
 import dev.raylake.storage.internal.Storage;
@@ -41,7 +42,13 @@ public final class ParquetFile implements AutoCloseable {
 
   private static final int LIKELY_FOOTER = 64 << 10;
   private static final int MAX_TAIL = 4 << 20;
-  private static final int MAX_HELD = 160 << 20;
+  private static final int MAX_RANGE = 160 << 20;
+
+  /** How much of a chunk its reader holds at once. */
+  static final int WINDOW = 256 << 10;
+
+  /** Up to this size, a file comes whole with the request for its footer. */
+  private static final int SMALL_FILE = 1 << 20;
 
   private final Location location;
   private final InputFile input;
@@ -49,6 +56,7 @@ public final class ParquetFile implements AutoCloseable {
   private final FileMetaData footer;
   private final Map<String, String> keys = new HashMap<>();
   private final List<StoredField> fields;
+  private final ChunkFetcher fetcher;
 
   /** The last bytes of the file. */
   private byte[] tail;
@@ -64,6 +72,7 @@ public final class ParquetFile implements AutoCloseable {
       footer.key_value_metadata.forEach(
           entry -> keys.put(entry.key, Objects.toString(entry.value, "")));
     }
+    this.fetcher = new ChunkFetcher(input, !location.isLocal(), footer.row_groups);
     this.fields = new SchemaParser(footer.schema, new StoredTimes(rules, keys)).parse();
     RowCounts.check(footer, fields.stream().flatMap(StoredField::leaves).toList());
   }
@@ -93,8 +102,32 @@ public final class ParquetFile implements AutoCloseable {
   }
 
   public static ParquetFile open(Storage storage, Location location, TimeRules rules) {
+    return open(storage, location, 0, 0, rules);
+  }
+
+  /**
+   * Takes the size that the file is believed to have, which saves a request to an object store if
+   * it is right.
+   */
+  public static ParquetFile openForFooter(
+      Storage storage, Location location, long size, TimeRules rules) {
+    return open(storage, location, size, LIKELY_FOOTER, rules);
+  }
+
+  /** Like {@link #openForFooter}, for a file whose rows are read too. */
+  public static ParquetFile openForRows(
+      Storage storage, Location location, long size, TimeRules rules) {
+    return open(
+        storage, location, size, size <= SMALL_FILE ? SMALL_FILE : 4 * LIKELY_FOOTER, rules);
+  }
+
+  private static ParquetFile open(
+      Storage storage, Location location, long size, int tail, TimeRules rules) {
     try {
-      InputFile input = storage.open(location);
+      InputFile input =
+          size <= 0
+              ? storage.open(location)
+              : storage.open(location, new ByteRange(Math.max(0, size - tail), size));
       try {
         return new ParquetFile(location, input, rules);
       } catch (IOException | RuntimeException e) {
@@ -214,6 +247,7 @@ public final class ParquetFile implements AutoCloseable {
    */
   public List<String> int96BeyondNanos(int rowGroup) {
     RowGroup group = footer.row_groups.get(rowGroup);
+    fetcher.fetch(group, int96LeavesInNanos().map(leaf -> chunk(group, leaf)).toList());
     return int96LeavesInNanos()
         .filter(
             leaf ->
@@ -293,31 +327,27 @@ public final class ParquetFile implements AutoCloseable {
     return size;
   }
 
-  /** Returns how much of a chunk to fetch at once. A request to an object store is costly. */
-  int readAhead() {
-    return location.isLocal()
-        ? 256 << 10
-        : Math.max(1 << 20, (128 << 20) / Math.max(16, footer.schema.size()));
+  /** Returns how much to read at once when only page headers are wanted. */
+  int headerWindow() {
+    return location.isLocal() ? 1 << 10 : WINDOW;
   }
 
-  /** Returns how much to fetch at once when only page headers are wanted. */
-  int headerReadAhead() {
-    return location.isLocal() ? 1 << 10 : readAhead();
+  ChunkFetcher fetcher() {
+    return fetcher;
   }
 
-  /**
-   * Fetches a whole chunk that will be read more than once, to spare requests to an object store.
-   * Returns an empty array if the file is local or the row group is too large to keep in memory.
-   */
-  byte[] prefetch(RowGroup rowGroup, ColumnMetaData chunk) {
-    return location.isLocal() || byteSize(rowGroup) > MAX_HELD
-        ? new byte[0]
-        : range(PageReader.start(chunk), chunk.total_compressed_size);
+  /** Takes the only row groups that will be read, so that no others are fetched ahead. */
+  void willRead(List<Integer> rowGroups) {
+    fetcher.plan(
+        rowGroups.stream()
+            .filter(index -> index < rowGroupCount())
+            .map(footer.row_groups::get)
+            .toList());
   }
 
   /** Returns a part of the file, or no bytes if it has no such part. */
   byte[] range(long position, long length) {
-    if (position <= 0 || length <= 0 || length > Math.min(MAX_HELD, size - position)) {
+    if (position <= 0 || length <= 0 || length > Math.min(MAX_RANGE, size - position)) {
       return new byte[0];
     }
     long inTail = position - (size - tail.length);

@@ -53,11 +53,14 @@ final class RowGroupReader implements Cursor<Batch> {
     this.file = file;
     this.fields = fields;
     long bytes = 0;
+    List<ColumnMetaData> chunks = new ArrayList<>();
     for (StoredLeaf leaf : fields.stream().flatMap(StoredField::leaves).toList()) {
       ColumnMetaData chunk = file.chunk(rowGroup, leaf);
+      chunks.add(chunk);
       decoders.put(leaf.index(), new ChunkDecoder(new PageReader(file, chunk), leaf));
       bytes += Math.max(chunk.total_uncompressed_size, 8 * chunk.num_values);
     }
+    file.fetcher().fetch(rowGroup, chunks);
     rowsLeft = rowGroup.num_rows;
     batchRows = Batch.rowsFor(rowsLeft, bytes);
   }

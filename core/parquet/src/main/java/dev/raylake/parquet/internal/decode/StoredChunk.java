@@ -57,7 +57,7 @@ public final class StoredChunk implements EncodedColumn {
   private final ColumnMetaData metadata;
   private final RowGroup rowGroup;
   private final long rows;
-  private byte[] held = new byte[0];
+
   private @Nullable Verdict verdict;
 
   /**
@@ -77,6 +77,7 @@ public final class StoredChunk implements EncodedColumn {
     this.chunk = rowGroup.columns.get(leaf.index());
     this.rowGroup = rowGroup;
     this.rows = rowGroup.num_rows;
+    file.fetcher().note(rowGroup, metadata);
   }
 
   /** Returns the chunk that holds exactly the values of a block's column, if there is one. */
@@ -140,7 +141,7 @@ public final class StoredChunk implements EncodedColumn {
   }
 
   private Verdict audit(ColumnStats claimed) {
-    held = file.prefetch(rowGroup, metadata);
+    file.fetcher().fetchNoted(rowGroup);
     ColumnIndex index =
         readIndex(chunk.column_index_offset, chunk.column_index_length, Util::readColumnIndex)
             .filter(ColumnIndex::isSetNull_counts)
@@ -148,7 +149,7 @@ public final class StoredChunk implements EncodedColumn {
     OffsetIndex offsets =
         readIndex(chunk.offset_index_offset, chunk.offset_index_length, Util::readOffsetIndex)
             .orElse(null);
-    PageReader pages = new PageReader(file, metadata, file.headerReadAhead(), held);
+    PageReader pages = new PageReader(file, metadata, file.headerWindow());
     return new Verdict(
         true,
         new ChunkAudit(leaf, metadata, claimed).run(pages, index, offsets).orElse(null),
@@ -178,7 +179,7 @@ public final class StoredChunk implements EncodedColumn {
     } catch (RuntimeException e) {
       LoggerFactory.getLogger(StoredChunk.class)
           .debug("Column '{}' of {} is decoded: {}", leaf.path(), file.location(), e.getMessage());
-      held = new byte[0];
+
       return Verdict.UNSOUND;
     }
   }
@@ -234,7 +235,7 @@ public final class StoredChunk implements EncodedColumn {
   }
 
   private PageReader pages() {
-    return new PageReader(file, metadata, file.readAhead(), held);
+    return new PageReader(file, metadata);
   }
 
   private interface IndexParser<T> {

@@ -25,16 +25,15 @@ import com.azure.storage.common.StorageSharedKeyCredential;
 import com.azure.storage.common.policy.RequestRetryOptions;
 import dev.raylake.storage.internal.StorageOptions;
 import java.io.ByteArrayOutputStream;
+import java.lang.annotation.Target;
 import java.time.Duration;
 import java.time.OffsetDateTime;
-import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
@@ -126,18 +125,19 @@ record AzureStore(BlobContainerClient container) implements ObjectStore {
   }
 
   @Override
-  public byte[] get(Entry object, long offset, int length) {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream(length);
-    blob(object.key())
-        .downloadStreamWithResponse(
-            bytes,
-            new BlobRange(offset, (long) length),
-            new DownloadRetryOptions().setMaxRetryRequests(0),
-            null,
-            false,
-            null,
-            Context.NONE);
-    return bytes.toByteArray();
+  public Slice get(Entry object, long offset, int length) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream((int) Math.min(length, object.size()));
+    var answer =
+        blob(object.key())
+            .downloadStreamWithResponse(
+                bytes,
+                new BlobRange(offset, (long) length),
+                new DownloadRetryOptions().setMaxRetryRequests(0),
+                null,
+                false,
+                null,
+                Context.NONE);
+    return Slice.of(bytes.toByteArray(), answer.getDeserializedHeaders().getContentRange());
   }
 
   @Override
@@ -178,7 +178,7 @@ record AzureStore(BlobContainerClient container) implements ObjectStore {
   }
 
   private static BinaryData body(Part part) {
-    return BinaryData.fromBytes(Arrays.copyOf(part.bytes(), part.length()));
+    return BinaryData.fromStream(part.stream(), (long) part.length());
   }
 
   private static BlobRequestConditions conditions(Target target) {
@@ -213,11 +213,10 @@ record AzureStore(BlobContainerClient container) implements ObjectStore {
 
   @Override
   public void complete(Target target, String upload, List<String> receipts, Part last) {
-    List<String> blocks =
-        Stream.concat(receipts.stream(), Stream.of(upload(target, upload, last))).toList();
+
     blob(target.key())
         .commitBlockListWithResponse(
-            new BlockBlobCommitBlockListOptions(blocks)
+            new BlockBlobCommitBlockListOptions(receipts)
                 .setMetadata(Map.of(WRITER, target.writer()))
                 .setRequestConditions(conditions(target)),
             null,

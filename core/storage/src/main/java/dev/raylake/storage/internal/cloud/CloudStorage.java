@@ -1,14 +1,16 @@
 package dev.raylake.storage.internal.cloud;
 
 import dev.raylake.storage.internal.AzureNames;
+import dev.raylake.storage.internal.ByteRange;
 import dev.raylake.storage.internal.FileInfo;
 import dev.raylake.storage.internal.InputFile;
 import dev.raylake.storage.internal.Location;
 import dev.raylake.storage.internal.PendingFile;
+import dev.raylake.storage.internal.Prefetcher;
 import dev.raylake.storage.internal.Retry;
 import dev.raylake.storage.internal.Storage;
+import dev.raylake.storage.internal.Transfer;
 import dev.raylake.storage.internal.UnfinishedUpload;
-import java.io.EOFException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
@@ -27,6 +29,8 @@ import java.util.function.Predicate;
  */
 record CloudStorage(CloudAccess access, Retry metadata, Retry data) implements Storage {
 
+  private static final int RANGE_NOT_SATISFIABLE = 416;
+
   static String key(Location location) {
     return AzureNames.toKey(location);
   }
@@ -41,8 +45,7 @@ record CloudStorage(CloudAccess access, Retry metadata, Retry data) implements S
         : metadata;
   }
 
-  private <T> T send(Retry retry, Location location, CloudAccess.Request<T> request)
-      throws IOException {
+  <T> T send(Retry retry, Location location, CloudAccess.Request<T> request) throws IOException {
     return withRetries(retry, location, () -> access.send(location, request));
   }
 
@@ -53,7 +56,9 @@ record CloudStorage(CloudAccess access, Retry metadata, Retry data) implements S
   <T> T withRetries(Retry retry, Location location, Retry.Call<T> requests) throws IOException {
     try {
       return retry.call(
-          failure -> failure instanceof StoreException answer && answer.isTransient(), requests);
+          failure -> failure instanceof StoreException answer && answer.isTransient(),
+          failure -> failure instanceof StoreException answer && answer.isThrottling(),
+          requests);
     } catch (StoreException e) {
       if (e.isDenial()) {
         throw new AccessDeniedException(
@@ -94,51 +99,66 @@ record CloudStorage(CloudAccess access, Retry metadata, Retry data) implements S
         : stored;
   }
 
-  private InputFile open(Location location, ObjectStore.Entry object) {
-    long size = object.size();
-    return new InputFile() {
-      @Override
-      public long size() {
-        return size;
-      }
+  /** The answer to a GET tells the object's size too. Where it does not, a HEAD follows. */
+  @Override
+  public InputFile open(Location location, ByteRange first) throws IOException {
+    ObjectStore.Slice slice =
+        send(retryFor(location), location, store -> probe(store, key(location), first));
+    return slice.objectSize() < 0 || slice.bytes().length == 0
+        ? open(location)
+        : open(location, new ObjectStore.Entry(key(location), slice.objectSize(), 0, null))
+            .holding(first.start(), slice.bytes());
+  }
 
-      @Override
-      public void readFully(long position, byte[] into, int offset, int length) throws IOException {
-        if (position + length > size) {
-          throw new EOFException(location + " ends at byte " + size);
-        } else if (length > 0) {
-          System.arraycopy(
-              send(
-                  retryFor(location),
-                  location,
-                  store -> {
-                    byte[] bytes = store.get(object, position, length);
-                    if (bytes.length != length) {
-                      throw new StoreException(
-                          0, null, "it sent " + bytes.length + " of " + length + " bytes");
-                    }
-                    return bytes;
-                  }),
-              0,
-              into,
-              offset,
-              length);
-        }
+  private static ObjectStore.Slice probe(ObjectStore store, String key, ByteRange range)
+      throws IOException {
+    try {
+      ObjectStore.Slice slice = store.probe(key, range.start(), Math.toIntExact(range.length()));
+      return slice.objectSize() < 0
+          ? slice
+          : requireLength(slice, Math.min(range.end(), slice.objectSize()) - range.start());
+    } catch (IOException | RuntimeException e) {
+      // The object is empty, or shorter than was guessed.
+      if (store
+          .errorResponse(e)
+          .filter(answer -> answer.status == RANGE_NOT_SATISFIABLE)
+          .isPresent()) {
+        return ObjectStore.Slice.NONE;
       }
+      throw e;
+    }
+  }
 
-      @Override
-      public void close() {}
-    };
+  private static ObjectStore.Slice requireLength(ObjectStore.Slice slice, long length)
+      throws StoreException {
+    if (slice.bytes().length != length) {
+      throw new StoreException(
+          0, null, "it sent " + slice.bytes().length + " of " + length + " bytes");
+    }
+    return slice;
+  }
+
+  private CloudFile open(Location location, ObjectStore.Entry object) {
+    return new CloudFile(
+        location,
+        object.size(),
+        (position, length) ->
+            send(
+                    retryFor(location),
+                    location,
+                    store -> requireLength(store.get(object, position, length), length))
+                .bytes(),
+        TransferMemory.READS);
   }
 
   @Override
   public PendingFile createIfAbsent(Location location) {
-    return new CloudUpload(this, location, true);
+    return new CloudUpload(this, location, true, TransferMemory.UPLOADS);
   }
 
   @Override
   public PendingFile createOrReplace(Location location) {
-    return new CloudUpload(this, location, false);
+    return new CloudUpload(this, location, false, TransferMemory.UPLOADS);
   }
 
   @Override
@@ -206,6 +226,18 @@ record CloudStorage(CloudAccess access, Retry metadata, Retry data) implements S
     } catch (NoSuchFileException e) {
       // Deleting a missing file is no error.
     }
+  }
+
+  @Override
+  public void deleteAll(List<Location> files, Location root) throws IOException {
+    List<Location> left = new BulkDelete(this).run(files);
+    Prefetcher.forEach(
+        left,
+        Transfer.MAX_RUNNING,
+        file -> {
+          delete(file, root);
+          return true;
+        });
   }
 
   @Override

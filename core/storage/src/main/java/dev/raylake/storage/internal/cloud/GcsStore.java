@@ -2,9 +2,13 @@ package dev.raylake.storage.internal.cloud;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.api.client.googleapis.batch.BatchRequest;
+import com.google.api.client.googleapis.batch.json.JsonBatchCallback;
+import com.google.api.client.googleapis.json.GoogleJsonError;
 import com.google.api.client.googleapis.json.GoogleJsonResponseException;
-import com.google.api.client.http.ByteArrayContent;
+import com.google.api.client.http.AbstractInputStreamContent;
 import com.google.api.client.http.GenericUrl;
+import com.google.api.client.http.HttpHeaders;
 import com.google.api.client.http.HttpRequest;
 import com.google.api.client.http.HttpRequestInitializer;
 import com.google.api.client.http.HttpResponse;
@@ -22,9 +26,12 @@ import dev.raylake.storage.internal.PercentEncoding;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.annotation.Target;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A bucket of Google Cloud Storage, through Google's client for the JSON API. */
@@ -78,7 +85,7 @@ record GcsStore(Storage client, String bucket) implements ObjectStore {
   }
 
   @Override
-  public byte[] get(Entry object, long offset, int length) throws IOException {
+  public Slice get(Entry object, long offset, int length) throws IOException {
     HttpRequest request =
         client.objects().get(bucket, object.key()).set("alt", "media").buildHttpRequest();
     // Accepting gzip makes GCS send a gzipped object as it is stored. The HTTP client must not
@@ -97,7 +104,31 @@ record GcsStore(Storage client, String bucket) implements ObjectStore {
         // GCS may ignore the range for a gzipped object, and send all of it.
         body.skipNBytes(offset);
       }
-      return body.readNBytes(length);
+      return new Slice(body.readNBytes(length), object.size());
+    }
+  }
+
+  @Override
+  public Slice probe(String key, long offset, int length) throws IOException {
+    HttpRequest request = client.objects().get(bucket, key).set("alt", "media").buildHttpRequest();
+    request
+        .setResponseReturnRawInputStream(true)
+        .getHeaders()
+        .setAcceptEncoding("identity")
+        .setRange("bytes=" + offset + "-" + (offset + length - 1));
+    HttpResponse response = request.execute();
+    if (response.getStatusCode() != PARTIAL_CONTENT
+        || "gzip".equalsIgnoreCase(response.getContentEncoding())
+        || "gzip"
+            .equalsIgnoreCase(
+                response
+                    .getHeaders()
+                    .getFirstHeaderStringValue("x-goog-stored-content-encoding"))) {
+      response.disconnect();
+      return Slice.NONE;
+    }
+    try (InputStream body = response.getContent()) {
+      return Slice.of(body.readNBytes(length), response.getHeaders().getContentRange());
     }
   }
 
@@ -123,6 +154,42 @@ record GcsStore(Storage client, String bucket) implements ObjectStore {
   @Override
   public void delete(String key) throws IOException {
     client.objects().delete(bucket, key).execute();
+  }
+
+  @Override
+  public int keysPerDelete() {
+    return 100;
+  }
+
+  @Override
+  public Set<String> deleteAll(List<String> keys) throws IOException {
+    Set<String> gone = new HashSet<>();
+    BatchRequest batch = client.batch(client.getRequestFactory().getInitializer());
+    for (String key : keys) {
+      client
+          .objects()
+          .delete(bucket, key)
+          .queue(
+              batch,
+              new JsonBatchCallback<>() {
+                @Override
+                public void onSuccess(Void nothing, HttpHeaders headers) {
+                  gone.add(key);
+                }
+
+                @Override
+                public void onFailure(GoogleJsonError error, HttpHeaders headers) {
+                  // The caller tries this key again by itself, and then learns why it fails.
+                }
+              });
+    }
+    batch.execute();
+    return gone;
+  }
+
+  @Override
+  public boolean needsPartsInOrder() {
+    return true;
   }
 
   @Override
@@ -170,14 +237,29 @@ record GcsStore(Storage client, String bucket) implements ObjectStore {
     }
   }
 
+  private static AbstractInputStreamContent content(Part part) {
+    return new AbstractInputStreamContent(null) {
+      @Override
+      public InputStream getInputStream() {
+        return part.stream();
+      }
+
+      @Override
+      public long getLength() {
+        return part.length();
+      }
+
+      @Override
+      public boolean retrySupported() {
+        return true;
+      }
+    };
+  }
+
   private HttpResponse send(String upload, Part part, String total, int acceptedStatus)
       throws IOException {
     HttpRequest request =
-        client
-            .getRequestFactory()
-            .buildPutRequest(
-                new GenericUrl(upload, true),
-                new ByteArrayContent(null, part.bytes(), 0, part.length()));
+        client.getRequestFactory().buildPutRequest(new GenericUrl(upload, true), content(part));
     request
         .getHeaders()
         .setContentRange(

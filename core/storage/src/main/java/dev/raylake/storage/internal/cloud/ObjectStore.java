@@ -1,10 +1,10 @@
 package dev.raylake.storage.internal.cloud;
 
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,23 +38,62 @@ interface ObjectStore {
   record Target(String key, boolean ifAbsent, String writer) {}
 
   /** Some of an object's bytes. Parts count from 1. */
-  @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  record Part(int number, long offset, byte[] bytes, int length) {
+  record Part(int number, long offset, PartBuffer bytes) {
+    int length() {
+      return bytes.length();
+    }
+
     InputStream stream() {
-      return new ByteArrayInputStream(bytes, 0, length);
+      return bytes.stream();
+    }
+  }
+
+  /**
+   * Some of an object's bytes, and the size of all of it, which is negative if the store did not
+   * say.
+   */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  record Slice(byte[] bytes, long objectSize) {
+    static final Slice NONE = new Slice(new byte[0], -1);
+
+    /** Takes the size from a Content-Range header. */
+    static Slice of(byte[] bytes, @Nullable String contentRange) {
+      return new Slice(
+          bytes,
+          contentRange != null && contentRange.matches("bytes \\d+-\\d+/\\d{1,18}")
+              ? Long.parseLong(contentRange.substring(contentRange.indexOf('/') + 1))
+              : -1);
     }
   }
 
   Entry head(String key) throws IOException;
 
   /** Returns a range of the stored bytes. */
-  byte[] get(Entry object, long offset, int length) throws IOException;
+  Slice get(Entry object, long offset, int length) throws IOException;
+
+  /**
+   * Like {@link #get}, for an object of which nothing is known. The range may reach past its end.
+   * It gives no size for an object that is stored with gzip encoding.
+   */
+  default Slice probe(String key, long offset, int length) throws IOException {
+    return get(new Entry(key, 0, 0, null), offset, length);
+  }
 
   /** Lists keys, in any order. It may skip those that sort before {@code from}. */
   Page list(String prefix, String from, boolean recursive, @Nullable String page)
       throws IOException;
 
   void delete(String key) throws IOException;
+
+  /** Returns how many keys {@link #deleteAll} takes, or 1 if the store has no such request. */
+  default int keysPerDelete() {
+    return 1;
+  }
+
+  /** Returns the keys whose objects the store confirms to be gone. */
+  default Set<String> deleteAll(List<String> keys) throws IOException {
+    return Set.of();
+  }
 
   void put(Target target, Part whole) throws IOException;
 
@@ -66,6 +105,17 @@ interface ObjectStore {
   /** Uploads a part and returns a receipt, which {@link #complete} needs. */
   String upload(Target target, String upload, Part part) throws IOException;
 
+  /**
+   * Returns whether each part must wait for the one before it. The last then goes with {@link
+   * #complete}.
+   */
+  default boolean needsPartsInOrder() {
+    return false;
+  }
+
+  /**
+   * Makes the object. Unless the store {@link #needsPartsInOrder}, {@code last} has a receipt too.
+   */
   void complete(Target target, String upload, List<String> receipts, Part last) throws IOException;
 
   void abort(Target target, String upload) throws IOException;

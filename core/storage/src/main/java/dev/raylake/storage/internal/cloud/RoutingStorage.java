@@ -1,5 +1,6 @@
 package dev.raylake.storage.internal.cloud;
 
+import dev.raylake.storage.internal.ByteRange;
 import dev.raylake.storage.internal.FileInfo;
 import dev.raylake.storage.internal.InputFile;
 import dev.raylake.storage.internal.Location;
@@ -25,6 +26,17 @@ record RoutingStorage(Storage cloud) implements Storage {
   @Override
   public InputFile open(Location location) throws IOException {
     return at(location).open(location);
+  }
+
+  @Override
+  public InputFile open(Location location, ByteRange first) throws IOException {
+    return at(location).open(location, first);
+  }
+
+  @Override
+  public void deleteAll(List<Location> files, Location root) throws IOException {
+    Storage.local().deleteAll(files.stream().filter(Location::isLocal).toList(), root);
+    cloud.deleteAll(files.stream().filter(file -> !file.isLocal()).toList(), root);
   }
 
   @Override

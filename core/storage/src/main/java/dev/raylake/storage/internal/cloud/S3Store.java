@@ -1,9 +1,13 @@
 package dev.raylake.storage.internal.cloud;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.raylake.api.Actor;
 import dev.raylake.storage.internal.SignableRequest;
+import dev.raylake.storage.internal.Transfer;
+import java.io.EOFException;
 import java.io.IOException;
-import java.io.InputStream;
+import java.io.OutputStream;
 import java.lang.annotation.Target;
 import java.net.URI;
 import java.nio.ByteBuffer;
@@ -13,8 +17,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import java.util.zip.CRC32;
+import java.util.zip.CheckedInputStream;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.auth.credentials.AnonymousCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
@@ -36,7 +42,9 @@ import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.S3ClientBuilder;
 import software.amazon.awssdk.services.s3.model.ChecksumAlgorithm;
 import software.amazon.awssdk.services.s3.model.CompletedPart;
+import software.amazon.awssdk.services.s3.model.DeletedObject;
 import software.amazon.awssdk.services.s3.model.EncodingType;
+import software.amazon.awssdk.services.s3.model.ObjectIdentifier;
 import software.amazon.awssdk.services.s3.model.S3Exception;
 import software.amazon.awssdk.utils.Md5Utils;
 
@@ -48,7 +56,8 @@ import software.amazon.awssdk.utils.Md5Utils;
  */
 record S3Store(S3Client client, String bucket, S3Encryption encryption, boolean usesCrc32)
     implements ObjectStore {
-  private static final SdkHttpClient HTTP = Apache5HttpClient.builder().maxConnections(128).build();
+  private static final SdkHttpClient HTTP =
+      Apache5HttpClient.builder().maxConnections(4 * Transfer.MAX_RUNNING).build();
 
   static ObjectStore connect(
       String bucket,
@@ -155,8 +164,8 @@ record S3Store(S3Client client, String bucket, S3Encryption encryption, boolean 
   }
 
   @Override
-  public byte[] get(Entry object, long offset, int length) throws IOException {
-    try (InputStream body =
+  public Slice get(Entry object, long offset, int length) throws IOException {
+    try (var body =
         client.getObject(
             request ->
                 request
@@ -166,7 +175,18 @@ record S3Store(S3Client client, String bucket, S3Encryption encryption, boolean 
                     .sseCustomerKey(encryption.customerKey())
                     .sseCustomerKeyMD5(encryption.customerKeyMd5())
                     .range("bytes=" + offset + "-" + (offset + length - 1)))) {
-      return body.readAllBytes();
+      Long sent = body.response().contentLength();
+      if (sent == null) {
+        return Slice.of(body.readNBytes(length + 1), body.response().contentRange());
+      } else if (sent > length) {
+        body.abort();
+        return Slice.NONE;
+      }
+      byte[] bytes = new byte[sent.intValue()];
+      if (body.readNBytes(bytes, 0, bytes.length) < bytes.length) {
+        throw new EOFException("the answer was cut short");
+      }
+      return Slice.of(bytes, body.response().contentRange());
     }
   }
 
@@ -203,16 +223,33 @@ record S3Store(S3Client client, String bucket, S3Encryption encryption, boolean 
     client.deleteObject(request -> request.bucket(bucket).key(key));
   }
 
+  @Override
+  public int keysPerDelete() {
+    return 1000;
+  }
+
+  @Override
+  public Set<String> deleteAll(List<String> keys) {
+    List<ObjectIdentifier> objects =
+        keys.stream().map(key -> ObjectIdentifier.builder().key(key).build()).toList();
+    return client
+        .deleteObjects(request -> request.bucket(bucket).delete(delete -> delete.objects(objects)))
+        .deleted()
+        .stream()
+        .map(DeletedObject::key)
+        .collect(toSet());
+  }
+
   private static RequestBody body(Part part) {
     return RequestBody.fromContentProvider(part::stream, part.length(), "application/octet-stream");
   }
 
-  private @Nullable String crc32(Part part) {
+  private @Nullable String crc32(Part part) throws IOException {
     if (!usesCrc32) {
       return null;
     }
     CRC32 crc = new CRC32();
-    crc.update(part.bytes(), 0, part.length());
+    new CheckedInputStream(part.stream(), crc).transferTo(OutputStream.nullOutputStream());
     return Base64.getEncoder()
         .encodeToString(ByteBuffer.allocate(Integer.BYTES).putInt((int) crc.getValue()).array());
   }
@@ -223,6 +260,7 @@ record S3Store(S3Client client, String bucket, S3Encryption encryption, boolean 
 
   @Override
   public void put(Target target, Part whole) throws IOException {
+    String crc32 = crc32(whole);
     String md5 = md5(whole);
     client.putObject(
         request ->
@@ -230,7 +268,7 @@ record S3Store(S3Client client, String bucket, S3Encryption encryption, boolean 
                 .bucket(bucket)
                 .key(target.key())
                 .metadata(Map.of(WRITER, target.writer()))
-                .checksumCRC32(crc32(whole))
+                .checksumCRC32(crc32)
                 .contentMD5(md5)
                 .serverSideEncryption(encryption.type())
                 .ssekmsKeyId(encryption.kmsKey())
@@ -284,11 +322,9 @@ record S3Store(S3Client client, String bucket, S3Encryption encryption, boolean 
   }
 
   @Override
-  public void complete(Target target, String upload, List<String> receipts, Part last)
-      throws IOException {
+  public void complete(Target target, String upload, List<String> receipts, Part last) {
     List<CompletedPart> parts = new ArrayList<>();
-    for (String receipt :
-        Stream.concat(receipts.stream(), Stream.of(upload(target, upload, last))).toList()) {
+    for (String receipt : receipts) {
       String[] crcAndTag = receipt.split(" ", 2);
       parts.add(
           CompletedPart.builder()

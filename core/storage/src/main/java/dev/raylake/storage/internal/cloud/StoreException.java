@@ -55,6 +55,11 @@ final class StoreException extends IOException {
         || TRANSIENT_CODES.contains(code);
   }
 
+  /** An answer to HEAD has no code, so the status alone must tell. Azure's ServerBusy is a 503. */
+  boolean isThrottling() {
+    return status == 429 || status == 503 || code.equals("SlowDown");
+  }
+
   boolean isDenial() {
     return status == 401 || status == 403 || (status == 400 && STALE_CREDENTIALS.contains(code));
   }

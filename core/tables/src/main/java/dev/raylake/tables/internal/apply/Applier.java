@@ -2,7 +2,6 @@ package dev.raylake.tables.internal.apply;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.raylake.api.Cursor;
 import dev.raylake.api.TaskContext;
 import dev.raylake.api.internal.Cursors;
 import dev.raylake.columnar.internal.block.ColumnBlock;
@@ -14,12 +13,15 @@ import dev.raylake.tables.internal.format.DeleteWriter;
 import dev.raylake.tables.internal.format.WrittenDeletes;
 import dev.raylake.tables.internal.match.Matcher;
 import dev.raylake.tables.internal.rules.IdentityCounter;
+import dev.raylake.tables.internal.scan.TableReader;
 import dev.raylake.tables.internal.write.DataWriter;
 import dev.raylake.tables.internal.write.FileNames;
 import dev.raylake.tables.internal.write.WrittenFile;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -32,6 +34,11 @@ import org.roaringbitmap.RoaringBitmap;
 
 /** Writes one task's share of a change. Not thread-safe. */
 public final class Applier implements AutoCloseable {
+  private static final int MAX_UPLOADING = 8;
+
+  /** The files that replace one of the table's, which upload while the next is rewritten. */
+  private record Rewritten(DataWriter writer, int origin, boolean staysInPartition) {}
+
   private final ApplyRules rules;
   private final FileNames names;
   private final BufferAllocator allocator;
@@ -41,6 +48,7 @@ public final class Applier implements AutoCloseable {
   /** Takes inserted rows, and updated rows whose old ones are marked. */
   private final DataWriter newRows;
 
+  private final Deque<Rewritten> uploading = new ArrayDeque<>();
   private final List<WrittenFile> added = new ArrayList<>();
   private final Map<Location, Integer> origins = new HashMap<>();
   private final List<Integer> removed = new ArrayList<>();
@@ -71,13 +79,16 @@ public final class Applier implements AutoCloseable {
 
   /** Changes those of the files that have a verdict. Takes them in the order of their numbers. */
   public void change(List<TargetFile> files, Verdicts verdicts) {
-    for (TargetFile file : files) {
-      Verdicts.Marks marks = verdicts.marks().get(file.number());
-      if (marks != null) {
+    List<TargetFile> touched =
+        files.stream().filter(file -> verdicts.marks().containsKey(file.number())).toList();
+    try (TableReader.Queue queue =
+        rules.reader().queueWithPositions(touched.stream().map(TargetFile::file).toList())) {
+      for (TargetFile file : touched) {
+        Verdicts.Marks marks = requireNonNull(verdicts.marks().get(file.number()));
         if (rules.deleteWriter() == null) {
-          rewrite(file, marks, verdicts);
+          rewrite(queue, file, marks, verdicts);
         } else {
-          mark(file, marks, verdicts);
+          mark(queue, file, marks, verdicts);
         }
         updated += marks.updated().getLongCardinality();
         deleted += marks.deleted().getLongCardinality();
@@ -85,43 +96,55 @@ public final class Applier implements AutoCloseable {
     }
   }
 
-  private void rewrite(TargetFile file, Verdicts.Marks marks, Verdicts verdicts) {
+  private void rewrite(
+      TableReader.Queue queue, TargetFile file, Verdicts.Marks marks, Verdicts verdicts) {
     boolean movesRows = rules.movesRows();
-    try (DataWriter writer = new DataWriter(rules.plan(), names)) {
-      Cursors.drain(
-          open(file),
-          stored -> {
-            BitSet changed = rowsAt(stored, marks.updated());
-            BitSet gone = rowsAt(stored, marks.deleted());
-            ColumnBlock block = recorded(stored, changed, gone);
-            BitSet staying = (BitSet) gone.clone();
-            staying.flip(0, Math.toIntExact(block.rowCount()));
-            if (rules.updates().replaceWholeRows()) {
-              // Nothing can be copied. Written apart, the other rows keep their dictionaries.
-              staying.andNot(changed);
-              writer.write(unchanged(block.keep(staying)), file.inOnePartition());
-              writer.write(allUpdated(block.keep(changed), file, verdicts));
-            } else {
-              writer.write(
-                  updated(block, file, changed, verdicts).keep(staying),
-                  file.inOnePartition() && (!movesRows || changed.isEmpty()));
-            }
-            feed.endBlock();
-          });
-      for (WrittenFile written : writer.finish().files()) {
-        added.add(written);
-        if (!movesRows || marks.updated().isEmpty()) {
-          origins.put(written.location(), file.number());
+    DataWriter writer = new DataWriter(rules.plan(), names);
+    uploading.add(new Rewritten(writer, file.number(), !movesRows || marks.updated().isEmpty()));
+    Cursors.drain(
+        queue.open(file.file(), allocator),
+        stored -> {
+          BitSet changed = rowsAt(stored, marks.updated());
+          BitSet gone = rowsAt(stored, marks.deleted());
+          ColumnBlock block = recorded(stored, changed, gone);
+          BitSet staying = (BitSet) gone.clone();
+          staying.flip(0, Math.toIntExact(block.rowCount()));
+          if (rules.updates().replaceWholeRows()) {
+            // Nothing can be copied. Written apart, the other rows keep their dictionaries.
+            staying.andNot(changed);
+            writer.write(unchanged(block.keep(staying)), file.inOnePartition());
+            writer.write(allUpdated(block.keep(changed), file, verdicts));
+          } else {
+            writer.write(
+                updated(block, file, changed, verdicts).keep(staying),
+                file.inOnePartition() && (!movesRows || changed.isEmpty()));
+          }
+          feed.endBlock();
+        });
+    writer.finishFiles();
+    removed.add(file.number());
+    awaitRewritten(MAX_UPLOADING);
+  }
+
+  private void awaitRewritten(int left) {
+    while (uploading.size() > left) {
+      Rewritten oldest = uploading.remove();
+      try (DataWriter writer = oldest.writer) {
+        for (WrittenFile written : writer.finish().files()) {
+          added.add(written);
+          if (oldest.staysInPartition) {
+            origins.put(written.location(), oldest.origin);
+          }
         }
       }
     }
-    removed.add(file.number());
   }
 
-  private void mark(TargetFile file, Verdicts.Marks marks, Verdicts verdicts) {
+  private void mark(
+      TableReader.Queue queue, TargetFile file, Verdicts.Marks marks, Verdicts verdicts) {
     long[] live = {0};
     Cursors.drain(
-        open(file),
+        queue.open(file.file(), allocator),
         block -> {
           live[0] += block.rowCount();
           BitSet changed = rowsAt(block, marks.updated());
@@ -162,10 +185,6 @@ public final class Applier implements AutoCloseable {
         feed.recording(stored, gone, ChangeType.DELETE), changed, ChangeType.UPDATE_PREIMAGE);
   }
 
-  private Cursor<ColumnBlock> open(TargetFile file) {
-    return rules.reader().openWithPositions(file.file(), 0, 1, allocator);
-  }
-
   /** Returns the rows of a block that have these positions in its file. */
   private static BitSet rowsAt(ColumnBlock block, RoaringBitmap positions) {
     BitSet rows = new BitSet();
@@ -189,6 +208,8 @@ public final class Applier implements AutoCloseable {
 
   /** Publishes the open files and the deleted positions. */
   public Applied finish() {
+    newRows.finishFiles();
+    awaitRewritten(0);
     added.addAll(newRows.finish().files());
     Map<Integer, WrittenDeletes> marked = new LinkedHashMap<>();
     if (!deletions.isEmpty()) {
@@ -212,8 +233,9 @@ public final class Applier implements AutoCloseable {
 
   @Override
   public void close() {
-    try (feed) {
-      newRows.close();
+    try (feed;
+        newRows) {
+      uploading.forEach(rewritten -> rewritten.writer.close());
     }
   }
 }

@@ -161,9 +161,13 @@ record ChangeTasks(
   }
 
   private Cursor<Batch> read(List<TargetFile> files, BufferAllocator allocator) {
-    return Cursors.flatMap(
-        Cursor.of(files),
-        (TargetFile file) -> match.read(reader, file.file(), file.number(), allocator));
+    TableReader.Queue queue =
+        reader.queueWithPositions(files.stream().map(TargetFile::file).toList());
+    return Cursors.onClose(
+        Cursors.flatMap(
+            Cursor.of(files),
+            (TargetFile file) -> match.read(reader, queue, file.file(), file.number(), allocator)),
+        queue::close);
   }
 
   private SegmentWriter segmentWriter(int buckets, FileNames names) {

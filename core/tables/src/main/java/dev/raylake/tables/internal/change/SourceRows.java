@@ -56,7 +56,7 @@ record SourceRows(TableReader reader, List<TableFile> files, long rows) implemen
   /** Opens the rows, in the same order each time. The caller closes the cursor. */
   Cursor<Batch> open(BufferAllocator allocator) {
     return Cursors.flatMap(
-        Cursors.flatMap(Cursor.of(files), (TableFile file) -> reader.open(file, allocator)),
+        reader.open(files.stream().map(TableReader.Share::all).toList(), allocator),
         ColumnBlock::read);
   }
 }

@@ -103,8 +103,8 @@ public final class FolderWrite implements TableWrite {
         writeSchemaOnly(schema);
       }
       replacing = overwrite;
-      for (Location file : overwrite ? oldFiles : List.<Location>of()) {
-        storage.delete(file, root);
+      if (overwrite) {
+        storage.deleteAll(oldFiles, root);
       }
     } catch (IOException e) {
       throw StorageErrors.cannot(

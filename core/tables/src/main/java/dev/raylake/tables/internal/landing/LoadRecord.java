@@ -1,6 +1,7 @@
 package dev.raylake.tables.internal.landing;
 
 import dev.raylake.api.internal.InParallel;
+import dev.raylake.storage.internal.ByteRange;
 import dev.raylake.storage.internal.InputFile;
 import dev.raylake.storage.internal.Location;
 import dev.raylake.storage.internal.PendingFile;
@@ -150,7 +151,7 @@ public final class LoadRecord {
 
   private static Segment read(Storage storage, Location table, long id) {
     Location place = locationOf(table, id);
-    try (InputFile file = storage.open(place);
+    try (InputFile file = storage.open(place, new ByteRange(0, 256 << 10));
         InputStream zipped =
             new GZIPInputStream(
                 new ByteArrayInputStream(file.read(0, Math.toIntExact(file.size()))), 1 << 16)) {

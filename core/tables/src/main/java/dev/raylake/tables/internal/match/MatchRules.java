@@ -94,13 +94,17 @@ public record MatchRules(
 
   /** Reads the relevant rows of a file as {@link #addressedRows}. The caller closes the cursor. */
   public Cursor<Batch> read(
-      TableReader reader, TableFile file, int number, BufferAllocator allocator) {
+      TableReader reader,
+      TableReader.Queue queue,
+      TableFile file,
+      int number,
+      BufferAllocator allocator) {
     List<Integer> indexes = new ArrayList<>();
     table.forEach(column -> indexes.add(Column.indexOf(reader.columns(), column.name())));
     indexes.add(reader.columns().size() + 1);
     return Cursors.map(
         Cursors.flatMap(
-            reader.openWithPositions(file, 0, 1, allocator),
+            queue.open(file, allocator),
             block -> (relevant == null ? block : block.keep(relevant.rows(block))).read(indexes)),
         batch ->
             batch

@@ -5,6 +5,7 @@ import dev.raylake.api.internal.Cursors;
 import dev.raylake.columnar.internal.spill.BatchCodec;
 import dev.raylake.columnar.internal.values.Batch;
 import dev.raylake.columnar.internal.values.LittleEndian;
+import dev.raylake.storage.internal.ByteRange;
 import dev.raylake.storage.internal.InputFile;
 import dev.raylake.storage.internal.Location;
 import dev.raylake.storage.internal.Storage;
@@ -32,7 +33,8 @@ public record Segment(int bucket, Location file, long offset, int length, int ch
   }
 
   private Cursor<Batch> read(Storage storage) {
-    try (InputFile input = storage.open(file)) {
+    try (InputFile input =
+        storage.open(file, new ByteRange(offset, offset + Math.max(1L, length)))) {
       byte[] bytes = input.read(offset, length);
       if (checksumOf(bytes, length) != checksum) {
         throw new IOException("it has changed since it was written");

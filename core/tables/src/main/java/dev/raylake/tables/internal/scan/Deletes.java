@@ -11,6 +11,7 @@ import dev.raylake.expressions.internal.Filter;
 import dev.raylake.parquet.internal.decode.PageReader;
 import dev.raylake.parquet.internal.decode.ParquetFile;
 import dev.raylake.parquet.internal.decode.TimeRules;
+import dev.raylake.storage.internal.ByteRange;
 import dev.raylake.storage.internal.InputFile;
 import dev.raylake.storage.internal.Location;
 import dev.raylake.storage.internal.Storage;
@@ -44,7 +45,7 @@ public sealed interface Deletes extends Serializable {
 
     @Override
     public RoaringBitmap positions(Storage storage, BufferAllocator allocator) {
-      try (InputFile file = storage.open(location)) {
+      try (InputFile file = storage.open(location, new ByteRange(offset, offset + (64 << 10)))) {
         int length = ByteBuffer.wrap(file.read(offset, 4)).getInt();
         byte[] bytes =
             length < 0 || length > file.size() ? new byte[0] : file.read(offset + 4, length + 4);

@@ -18,6 +18,7 @@ import dev.raylake.columnar.internal.values.NestedValues;
 import dev.raylake.columnar.internal.values.TextType;
 import dev.raylake.columnar.internal.values.Values;
 import dev.raylake.parquet.internal.decode.ParquetFile;
+import dev.raylake.parquet.internal.decode.ParquetQueue;
 import dev.raylake.parquet.internal.decode.TimeRules;
 import dev.raylake.storage.internal.CurrentInput;
 import dev.raylake.storage.internal.Storage;
@@ -25,9 +26,11 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ObjIntConsumer;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
@@ -90,22 +93,88 @@ public record TableReader(
    * closes the cursor.
    */
   public Cursor<ColumnBlock> open(TableFile file, BufferAllocator allocator) {
-    return open(file, 0, 1, allocator);
+    Queue queue = new Queue(List.of(Share.all(file)), false);
+    return Cursors.onClose(queue.open(file, allocator), queue::close);
   }
 
-  /** Opens one of so many shares of a file's row groups. */
-  public Cursor<ColumnBlock> open(TableFile file, int part, int parts, BufferAllocator allocator) {
-    return open(file, part, parts, false, allocator);
+  /** One of so many shares of a file's row groups. */
+  public record Share(TableFile file, int part, int parts) implements Serializable {
+    public static Share all(TableFile file) {
+      return new Share(file, 0, 1);
+    }
+
+    private List<Integer> rowGroups(ParquetFile parquet) {
+      int groups = parquet.rowGroupCount();
+      return IntStream.range(part * groups / parts, (part + 1) * groups / parts)
+          .filter(group -> parquet.rowCount(group) > 0)
+          .boxed()
+          .toList();
+    }
+  }
+
+  /** Opens one share after another. From an object store this is faster than opening each alone. */
+  public Cursor<ColumnBlock> open(List<Share> shares, BufferAllocator allocator) {
+    Queue queue = new Queue(shares, false);
+    return Cursors.onClose(
+        Cursors.flatMap(Cursor.of(shares), (Share share) -> queue.open(share.file, allocator)),
+        queue::close);
   }
 
   /**
-   * Like {@link #open(TableFile, int, int, BufferAllocator)}, with each row's {@link #FILE} and
-   * {@link #POSITION}. A position counts from the start of the file, deleted rows included, as
-   * deletion vectors do.
+   * Opens files in a known order, so that those in an object store are fetched ahead of their turn.
+   */
+  public final class Queue implements AutoCloseable {
+    private final Iterator<Share> shares;
+    private final boolean withPositions;
+    private final ParquetQueue files;
+
+    private Queue(List<Share> shares, boolean withPositions) {
+      this.shares = shares.iterator();
+      this.withPositions = withPositions;
+      this.files =
+          new ParquetQueue(
+              storage,
+              times,
+              shares.stream()
+                  .map(
+                      share ->
+                          new ParquetQueue.Entry(
+                              share.file.location(), share.file.size(), share::rowGroups))
+                  .toList());
+    }
+
+    /** Opens the blocks of the file whose turn it is. The caller closes the cursor. */
+    public Cursor<ColumnBlock> open(TableFile file, BufferAllocator allocator) {
+      Share share = shares.next();
+      if (!share.file.location().equals(file.location())) {
+        throw new IllegalStateException(file.location() + " is opened out of its turn");
+      }
+      return blocks(share, files::next, withPositions, allocator);
+    }
+
+    @Override
+    public void close() {
+      files.close();
+    }
+  }
+
+  /**
+   * Returns a queue of files that opens them as {@link #openWithPositions} does. The caller closes
+   * it.
+   */
+  public Queue queueWithPositions(List<TableFile> files) {
+    return new Queue(files.stream().map(Share::all).toList(), true);
+  }
+
+  /**
+   * Like {@link #open(TableFile, BufferAllocator)}, with each row's {@link #FILE} and {@link
+   * #POSITION}. A position counts from the start of the file, deleted rows included, as deletion
+   * vectors do.
    */
   public Cursor<ColumnBlock> openWithPositions(
       TableFile file, int part, int parts, BufferAllocator allocator) {
-    return open(file, part, parts, true, allocator);
+    Queue queue = new Queue(List.of(new Share(file, part, parts)), true);
+    return Cursors.onClose(queue.open(file, allocator), queue::close);
   }
 
   /** Returns the positions that a file's deletion vectors and position delete files name. */
@@ -119,8 +188,9 @@ public record TableReader(
     return deleted;
   }
 
-  private Cursor<ColumnBlock> open(
-      TableFile file, int part, int parts, boolean withPositions, BufferAllocator allocator) {
+  private Cursor<ColumnBlock> blocks(
+      Share share, Supplier<ParquetFile> opener, boolean withPositions, BufferAllocator allocator) {
+    TableFile file = share.file;
     RoaringBitmap deleted = deletedPositions(file, allocator);
     Map<List<Column>, BytesIndex> deletedKeys = new HashMap<>();
     for (Deletes deletes : file.deletes()) {
@@ -133,16 +203,10 @@ public record TableReader(
       }
     }
     CurrentInput.set(file.location());
-    ParquetFile parquet = ParquetFile.open(storage, file.location(), times);
-    int groups = parquet.rowGroupCount();
-    List<Integer> share =
-        IntStream.range(part * groups / parts, (part + 1) * groups / parts)
-            .filter(group -> parquet.rowCount(group) > 0)
-            .boxed()
-            .toList();
+    ParquetFile parquet = opener.get();
     return Cursors.onClose(
         Cursors.map(
-            Cursor.of(share),
+            Cursor.of(share.rowGroups(parquet)),
             (Integer group) -> {
               ColumnBlock stored = parquet.block(group, allocator);
               ColumnBlock block = project(stored, file, columns);

@@ -18,7 +18,6 @@ import dev.raylake.columnar.internal.cast.SchemaUnion;
 import dev.raylake.columnar.internal.values.Column;
 import dev.raylake.columnar.internal.values.Kind;
 import dev.raylake.expressions.internal.Filter;
-import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -32,8 +31,6 @@ import org.apache.arrow.vector.types.pojo.Schema;
 /** A table at one version as a source. */
 public final class TableSource implements Datasource {
   private static final long PART_BYTES = 64 << 20;
-
-  private record Piece(TableFile file, int part, int parts) implements Serializable {}
 
   private final TableScan scan;
   private final List<Filter> filters;
@@ -131,14 +128,15 @@ public final class TableSource implements Datasource {
 
   @Override
   public List<ReadTask> plan(int parallelism) {
-    List<Piece> pieces = new ArrayList<>();
+    List<TableReader.Share> pieces = new ArrayList<>();
     Cursors.drain(
         scan.files(filters),
         listed -> {
           if (filters.stream().noneMatch(filter -> filter.match(listed) == Filter.Match.NONE)) {
             TableFile file = listed.toRead();
             int parts = (int) (file.size() / PART_BYTES + 1);
-            IntStream.range(0, parts).forEach(part -> pieces.add(new Piece(file, part, parts)));
+            IntStream.range(0, parts)
+                .forEach(part -> pieces.add(new TableReader.Share(file, part, parts)));
           }
         });
     // Matching a file's columns takes the whole schema. Blocks are lazy, so the others cost
@@ -146,7 +144,8 @@ public final class TableSource implements Datasource {
     TableReader reader = scan.reader(scan.columns());
     List<Integer> indexes =
         Column.names(columns).stream().map(Column.finder(scan.columns())::applyAsInt).toList();
-    return Packing.pack(pieces, piece -> piece.file.size() / piece.parts + (16 << 10), parallelism)
+    return Packing.pack(
+            pieces, piece -> piece.file().size() / piece.parts() + (16 << 10), parallelism)
         .stream()
         .<ReadTask>map(share -> new Task(reader, indexes, share))
         .toList();
@@ -157,21 +156,16 @@ public final class TableSource implements Datasource {
     return "Read table at version " + scan.version();
   }
 
-  private record Task(TableReader reader, List<Integer> indexes, List<Piece> pieces)
+  private record Task(TableReader reader, List<Integer> indexes, List<TableReader.Share> pieces)
       implements SizedRead {
     @Override
     public long bytes() {
-      return SizedRead.bytesOf(pieces, piece -> piece.file.size() / piece.parts);
+      return SizedRead.bytesOf(pieces, piece -> piece.file().size() / piece.parts());
     }
 
     @Override
     public Cursor<Block> read(TaskContext context) {
-      return Cursors.flatMap(
-          Cursor.of(pieces),
-          (Piece piece) ->
-              Cursors.map(
-                  reader.open(piece.file, piece.part, piece.parts, context.allocator()),
-                  this::selected));
+      return Cursors.map(reader.open(pieces, context.allocator()), this::selected);
     }
 
     private Block selected(ColumnBlock block) {

@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.toSet;
 import dev.raylake.api.InvalidInputException;
 import dev.raylake.api.VacuumOptions;
 import dev.raylake.api.VacuumSummary;
-import dev.raylake.api.internal.InParallel;
 import dev.raylake.storage.internal.AzureNames;
 import dev.raylake.storage.internal.FileInfo;
 import dev.raylake.storage.internal.Location;
@@ -203,16 +202,11 @@ public final class Vacuum {
 
   private void delete(List<FileInfo> files) {
     if (options.execute()) {
-      InParallel.map(
-          files,
-          file -> {
-            try {
-              storage.delete(file.location(), root);
-              return true;
-            } catch (IOException e) {
-              throw StorageErrors.cannot("delete " + file.location(), e);
-            }
-          });
+      try {
+        storage.deleteAll(files.stream().map(FileInfo::location).toList(), root);
+      } catch (IOException e) {
+        throw StorageErrors.cannot("delete files of " + root, e);
+      }
     }
   }
 

@@ -105,7 +105,8 @@ public final class DataWriter implements AutoCloseable {
     }
   }
 
-  private void finishFiles() {
+  /** Starts to publish the open files, without waiting for them as {@link #finish} does. */
+  public void finishFiles() {
     if (writer != null) {
       writer.finish();
       closeFiles();
@@ -131,9 +132,8 @@ public final class DataWriter implements AutoCloseable {
     // Nobody else knows of these files, so no commit can name them.
     List<WrittenFile> unreported = files.subList(reported, files.size());
     try {
-      for (WrittenFile file : unreported) {
-        plan.storage().delete(file.location(), plan.layout().root());
-      }
+      plan.storage()
+          .deleteAll(unreported.stream().map(WrittenFile::location).toList(), plan.layout().root());
     } catch (IOException | RaylakeException e) {
       LoggerFactory.getLogger(DataWriter.class).debug("Files stay for the driver to remove", e);
     }

@@ -80,7 +80,7 @@ final class Publisher implements AutoCloseable {
    */
   @Override
   public void close() {
-    underWay.forEach(each -> each.out.stopRetrying());
+    underWay.forEach(each -> each.transfer.stopRetrying());
     while (!underWay.isEmpty()) {
       UnderWay oldest = underWay.remove();
       if (oldest.transfer.settle()) {

@@ -82,9 +82,9 @@ public record Sweeper(FilePlan plan, UUID write) {
   private void remove(Predicate<Location> which) {
     Location root = plan.layout().root();
     try {
-      for (FileInfo file : plan.storage().listTree(root, which)) {
-        plan.storage().delete(file.location(), root);
-      }
+      plan.storage()
+          .deleteAll(
+              plan.storage().listTree(root, which).stream().map(FileInfo::location).toList(), root);
     } catch (IOException e) {
       throw StorageErrors.cannot("remove unused files from " + root, e);
     }

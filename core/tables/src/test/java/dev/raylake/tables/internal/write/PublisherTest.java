@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.raylake.storage.internal.Location;
 import dev.raylake.storage.internal.PendingFile;
+import dev.raylake.storage.internal.Retry;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -15,24 +17,25 @@ class PublisherTest {
   private final List<String> published = new ArrayList<>();
   private final Publisher publisher = new Publisher(file -> published.add(file.location().name()));
 
-  /** A file whose upload ends when the test says so, or when it is told to stop. */
+  /** A file whose upload ends when the test says so. */
   private static final class SlowFile extends PendingFile {
     final CompletableFuture<Boolean> succeeds = new CompletableFuture<>();
     final CompletableFuture<Boolean> started = new CompletableFuture<>();
-    boolean succeedsWhenStopped;
+    volatile boolean retries;
     boolean closed;
 
     @Override
     public void publish() throws IOException {
       started.complete(true);
-      if (!succeeds.join()) {
-        throw new IOException("the disk is full");
-      }
-    }
-
-    @Override
-    public void stopRetrying() {
-      succeeds.complete(succeedsWhenStopped);
+      new Retry(Integer.MAX_VALUE, Duration.ofDays(1), List.of())
+          .call(
+              failure -> retries,
+              () -> {
+                if (!succeeds.join()) {
+                  throw new IOException("the disk is full");
+                }
+                return true;
+              });
     }
 
     @Override
@@ -79,7 +82,9 @@ class PublisherTest {
   void aFailureHasItsCauseAndClosingAccountsForEveryOtherFile() {
     List<SlowFile> files = List.of(publish("a"), publish("b"), publish("c"));
     files.get(0).succeeds.complete(false);
-    files.get(2).succeedsWhenStopped = true;
+    files.get(1).retries = true;
+    files.get(1).succeeds.complete(false);
+    files.get(2).succeeds.complete(true);
     assertThatThrownBy(publisher::awaitAll)
         .hasMessage("Cannot write /table/a: the disk is full.")
         .hasCauseInstanceOf(IOException.class);
