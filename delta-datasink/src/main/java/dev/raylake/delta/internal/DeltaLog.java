@@ -37,6 +37,7 @@ import java.nio.file.Files;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
@@ -47,6 +48,7 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** The log of one table, which need not exist yet. Thread-safe. */
@@ -68,6 +70,11 @@ public final class DeltaLog {
 
   /** What the catalog of a managed table said when it was last asked. */
   private volatile Optional<ManagedTable.Ratified> ratified = Optional.empty();
+
+  /** A snapshot, and the commits that were read to build it. */
+  private record Built(SnapshotImpl snapshot, Map<Location, byte[]> commits) {}
+
+  private volatile @Nullable Built lastBuilt;
 
   public DeltaLog(Storage storage, Location root) {
     this(storage, root, Optional.empty());
@@ -140,7 +147,7 @@ public final class DeltaLog {
 
   /** Builds a snapshot whose schema Kernel can parse. */
   SnapshotImpl open(UnaryOperator<SnapshotBuilder> choice) {
-    SnapshotImpl snapshot = (SnapshotImpl) choice.apply(builder()).build(engine);
+    SnapshotImpl snapshot = build(choice.apply(builder()));
     return VoidColumns.disguise(snapshot.getMetadata())
         .map(
             metadata ->
@@ -150,6 +157,18 @@ public final class DeltaLog {
                         .withProtocolAndMetadata(snapshot.getProtocol(), metadata)
                         .build(engine))
         .orElse(snapshot);
+  }
+
+  private SnapshotImpl build(SnapshotBuilder builder) {
+    if (root.isLocal()) {
+      return (SnapshotImpl) builder.build(engine);
+    }
+    try (NewestCommits commits = new NewestCommits(storage)) {
+      SnapshotImpl snapshot =
+          (SnapshotImpl) builder.build(new KernelEngine(new KernelFiles(storage, root, commits)));
+      lastBuilt = new Built(snapshot, commits.kept());
+      return snapshot;
+    }
   }
 
   private SnapshotBuilder builder() {
@@ -286,7 +305,16 @@ public final class DeltaLog {
 
   /** Prepares to read some commits in this order. The caller closes the result. */
   LogFiles commitFiles(Collection<Long> versions) {
-    return new LogFiles(storage, versions.stream().map(this::commitFile).toList());
+    return new LogFiles(storage, versions.stream().map(this::commitFile).toList(), Map.of());
+  }
+
+  /** Prepares to read a snapshot's own commits in this order. The caller closes the result. */
+  @SuppressWarnings(
+      "ReferenceEquality") // Another snapshot may be of a table that has replaced this one.
+  LogFiles commitFiles(SnapshotImpl snapshot, List<Location> commits) {
+    Built last = lastBuilt;
+    return new LogFiles(
+        storage, commits, last != null && last.snapshot == snapshot ? last.commits : Map.of());
   }
 
   <T> T reading(long version, Retry.Call<T> call) {

@@ -2,6 +2,7 @@ package dev.raylake.delta.internal;
 
 import io.delta.kernel.defaults.engine.DefaultExpressionHandler;
 import io.delta.kernel.defaults.engine.DefaultFileSystemClient;
+import io.delta.kernel.defaults.engine.DefaultJsonHandler;
 import io.delta.kernel.engine.Engine;
 import io.delta.kernel.engine.ExpressionHandler;
 import io.delta.kernel.engine.FileSystemClient;
@@ -25,7 +26,7 @@ record KernelEngine(KernelFiles files) implements Engine {
 
   @Override
   public JsonHandler getJsonHandler() {
-    return new JsonFiles(files);
+    return new DefaultJsonHandler(files);
   }
 
   @Override

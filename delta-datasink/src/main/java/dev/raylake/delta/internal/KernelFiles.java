@@ -2,7 +2,6 @@ package dev.raylake.delta.internal;
 
 import dev.raylake.storage.internal.FileInfo;
 import dev.raylake.storage.internal.Location;
-import dev.raylake.storage.internal.Prefetcher;
 import dev.raylake.storage.internal.RangeStream;
 import dev.raylake.storage.internal.Storage;
 import io.delta.kernel.defaults.engine.fileio.FileIO;
@@ -16,19 +15,23 @@ import java.io.EOFException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
+import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives Kernel a table's log through {@link Storage}. It only reads.
  *
  * <p>Kernel sees every table at one made-up root, because it escapes and unescapes paths unevenly.
+ *
+ * @param commits what fetches the commits of a snapshot that is being built, if anything does
  */
-record KernelFiles(Storage storage, Location root, Prefetcher.Fetch<Location, RangeStream> open)
+record KernelFiles(Storage storage, Location root, @Nullable NewestCommits commits)
     implements FileIO {
   static final String ROOT = "raylake://delta/table";
 
   KernelFiles(Storage storage, Location root) {
-    this(storage, root, storage::stream);
+    this(storage, root, null);
   }
 
   Location locate(String path) {
@@ -45,8 +48,11 @@ record KernelFiles(Storage storage, Location root, Prefetcher.Fetch<Location, Ra
   @Override
   public CloseableIterator<FileStatus> listFrom(String path) throws IOException {
     Location first = locate(path);
-    return Utils.toCloseableIterator(
-        storage.listFrom(first.parent(), first.name()).stream().map(this::status).iterator());
+    List<FileInfo> listed = storage.listFrom(first.parent(), first.name());
+    if (commits != null) {
+      commits.note(listed);
+    }
+    return Utils.toCloseableIterator(listed.stream().map(this::status).iterator());
   }
 
   @Override
@@ -98,7 +104,8 @@ record KernelFiles(Storage storage, Location root, Prefetcher.Fetch<Location, Ra
       @Override
       public SeekableInputStream newStream() throws IOException {
         try {
-          return seekable(open.of(locate(path)));
+          return seekable(
+              commits == null ? storage.stream(locate(path)) : commits.open(locate(path)));
         } catch (NoSuchFileException e) {
           throw new FileNotFoundException(locate(path).toString());
         }

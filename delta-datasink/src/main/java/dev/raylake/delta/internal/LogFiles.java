@@ -1,5 +1,6 @@
 package dev.raylake.delta.internal;
 
+import dev.raylake.storage.internal.InputFile;
 import dev.raylake.storage.internal.Location;
 import dev.raylake.storage.internal.Prefetcher;
 import dev.raylake.storage.internal.RangeStream;
@@ -10,6 +11,7 @@ import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 
 /** Opens a log's JSON files in a known order. Those in an object store are fetched side by side. */
 final class LogFiles implements AutoCloseable {
@@ -19,9 +21,13 @@ final class LogFiles implements AutoCloseable {
 
   private final Deque<Location> expected;
   private final Storage storage;
+  private final Map<Location, byte[]> known;
   private final Prefetcher<Location, RangeStream> streams;
 
-  LogFiles(Storage storage, List<Location> files) {
+  /** Also takes the contents of those that have been read already. */
+  LogFiles(Storage storage, List<Location> all, Map<Location, byte[]> known) {
+    List<Location> files = all.stream().filter(file -> !known.containsKey(file)).toList();
+    this.known = known;
     this.storage = storage;
     this.expected = new ArrayDeque<>(files);
     this.streams =
@@ -34,7 +40,9 @@ final class LogFiles implements AutoCloseable {
 
   /** Opens any file, and the one whose turn it is sooner. The caller closes the stream. */
   RangeStream open(Location file) throws IOException {
-    if (!file.equals(expected.peek())) {
+    if (known.containsKey(file)) {
+      return new RangeStream(InputFile.of(known.get(file)));
+    } else if (!file.equals(expected.peek())) {
       return storage.stream(file);
     }
     RangeStream in = streams.next();

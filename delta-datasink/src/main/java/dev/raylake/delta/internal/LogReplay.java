@@ -48,7 +48,7 @@ final class LogReplay {
     List<Location> commits =
         new ArrayList<>(segment.getDeltas().stream().map(log::locate).toList());
     Collections.reverse(commits);
-    LogFiles files = new LogFiles(log.storage(), commits);
+    LogFiles files = log.commitFiles(snapshot, commits);
     return Cursors.flatMap(
         Cursor.of(
             List.of(

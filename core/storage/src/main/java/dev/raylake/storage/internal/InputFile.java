@@ -7,6 +7,24 @@ import java.util.List;
 
 /** An open file that is read by range. Not thread-safe. Whoever opened it closes it. */
 public interface InputFile extends Closeable {
+  /** Returns a file that has been read whole. It needs no closing. */
+  static InputFile of(byte[] bytes) {
+    return new InputFile() {
+      @Override
+      public long size() {
+        return bytes.length;
+      }
+
+      @Override
+      public void readFully(long position, byte[] into, int offset, int length) {
+        System.arraycopy(bytes, Math.toIntExact(position), into, offset, length);
+      }
+
+      @Override
+      public void close() {}
+    };
+  }
+
   long size() throws IOException;
 
   /** Fills the range of {@code into}, or throws {@link EOFException} if the file ends first. */

@@ -151,22 +151,7 @@ public final class ParquetFile implements AutoCloseable {
 
   /** Opens a file of our own that has been read whole. It needs no closing. */
   public static ParquetFile inMemory(Location location, byte[] bytes) throws IOException {
-    InputFile input =
-        new InputFile() {
-          @Override
-          public long size() {
-            return bytes.length;
-          }
-
-          @Override
-          public void readFully(long position, byte[] into, int offset, int length) {
-            System.arraycopy(bytes, Math.toIntExact(position), into, offset, length);
-          }
-
-          @Override
-          public void close() {}
-        };
-    return new ParquetFile(location, input, TimeRules.SOURCE);
+    return new ParquetFile(location, InputFile.of(bytes), TimeRules.SOURCE);
   }
 
   public Location location() {
