@@ -15,23 +15,33 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
 
-/** A MinIO server on loopback with one bucket, and its data in a folder that the caller removes. */
+/**
+ * A MinIO server on loopback with one bucket. Its data is in memory where there is room, since one
+ * disk takes far fewer requests than an object store does.
+ */
 final class LocalMinio implements AutoCloseable {
+  private static final Path IN_MEMORY = Path.of("/dev/shm");
   private static final String USER = "raylake";
   static final Location BUCKET = Location.parse("s3://lake");
 
   private final String password = UUID.randomUUID().toString();
   private final int port = Ports.anyFree();
+  private final Path data;
   private final Path bucket;
   private final Process server;
 
-  LocalMinio(Path folder) throws IOException {
+  /** Takes a folder that the caller removes, and how many bytes the server may have to hold. */
+  LocalMinio(Path folder, long bytes) throws IOException {
     Path log = Files.createDirectories(folder).resolve("minio.log");
-    Path data = folder.resolve("data");
+
+    Path program = ToolInstaller.install("minio").resolve("bin/minio");
+    boolean fits =
+        Files.isWritable(IN_MEMORY) && Files.getFileStore(IN_MEMORY).getUsableSpace() > bytes;
+    this.data = Files.createTempDirectory(fits ? IN_MEMORY : folder, "raylake-minio-");
     this.bucket = data.resolve(BUCKET.authority());
     ProcessBuilder command =
         new ProcessBuilder(
-                ToolInstaller.install("minio").resolve("bin/minio").toString(),
+                program.toString(),
                 "server",
                 "--address",
                 "127.0.0.1:" + port,
@@ -106,7 +116,11 @@ final class LocalMinio implements AutoCloseable {
 
   /** Removes all objects below a folder, on disk. MinIO itself would keep them for minutes. */
   void remove(Location folder) throws IOException {
-    try (Stream<Path> all = Files.walk(folderOf(folder))) {
+    removeTree(folderOf(folder));
+  }
+
+  private static void removeTree(Path folder) throws IOException {
+    try (Stream<Path> all = Files.walk(folder)) {
       for (Path path : all.sorted(Comparator.reverseOrder()).toList()) {
         Files.delete(path);
       }
@@ -118,7 +132,8 @@ final class LocalMinio implements AutoCloseable {
   }
 
   @Override
-  public void close() {
+  public void close() throws IOException {
     server.destroyForcibly().onExit().join();
+    removeTree(data);
   }
 }

@@ -23,6 +23,8 @@ import org.jspecify.annotations.Nullable;
  * straight to MinIO.
  */
 final class StoreRuns {
+  private static final long BYTES_AT_SCALE_1 = 4L << 30;
+
   /** A step on a table. */
   interface Step {
     void run(Location table) throws IOException;
@@ -79,7 +81,9 @@ final class StoreRuns {
   /** Starts the servers for a case, and stops them after it. */
   static void run(Bench bench, Case work) {
     Path folder = bench.settings.local().resolve("minio-" + UUID.randomUUID());
-    try (LocalMinio minio = new LocalMinio(folder);
+    try (LocalMinio minio =
+            new LocalMinio(
+                folder, (long) (Math.max(1, bench.settings.scale()) * BYTES_AT_SCALE_1));
         SlowProxy proxy = new SlowProxy(minio.port());
         Raylake direct = start(minio.options(minio.port()));
         Raylake slow = start(minio.options(proxy.port()));
@@ -106,11 +110,17 @@ final class StoreRuns {
 
   /** Times work that only reads a table. */
   void timeOn(Location table, Work work) throws IOException {
-    time(work, () -> table, same -> {});
+    time(work, () -> table, same -> {}, -1);
   }
 
-  /** Times work that gets a new table for each run. */
+  /**
+   * Times work that gets a new table for each run. Native code needs little warming up, so delta-rs
+   * does that on a few rows.
+   */
   void timeOnNew(Step prepare, Work work) throws IOException {
+    if (peer != null) {
+      peer.call("warm_up", newTable(), "");
+    }
     time(
         work,
         () -> {
@@ -118,16 +128,17 @@ final class StoreRuns {
           prepare.run(table);
           return table;
         },
-        minio::remove);
+        minio::remove,
+        0);
   }
 
-  /** Raylake gets up to two runs to warm the JVM up, and delta-rs one. */
-  private void time(Work work, Retry.Call<Location> tables, Step discard) throws IOException {
+  /** The runs with negative numbers warm up. */
+  private void time(Work work, Retry.Call<Location> tables, Step discard, int firstRunOfPeer)
+      throws IOException {
     Tally ours = new Tally();
     Tally theirs = new Tally();
     String version = "";
-    int runs = bench.settings.runs();
-    for (int run = -Math.min(2, runs); run < runs; run++) {
+    for (int run = -2; run < bench.settings.runs(); run++) {
       Location table = tables.run();
       proxy.takeCounts();
       long[] count = {0};
@@ -136,7 +147,7 @@ final class StoreRuns {
         record(ours, reading, work, table, count[0]);
       }
       discard.run(table);
-      if (peer != null && run >= -1) {
+      if (peer != null && run >= firstRunOfPeer) {
         Location other = tables.run();
         proxy.takeCounts();
         JsonNode answer = peer.call(work.function, other, work.path);

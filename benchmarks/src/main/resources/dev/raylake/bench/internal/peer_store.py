@@ -6,6 +6,7 @@ returns a count that the caller checks.
 
 import json
 import sys
+import tempfile
 import time
 from collections.abc import Callable
 from typing import Any
@@ -66,9 +67,18 @@ def vacuum(table: str, _: str, options: Options) -> int:
     return len(target.vacuum(retention_hours=0, dry_run=False, enforce_retention_duration=False))
 
 
+def warm_up(table: str, _: str, options: Options) -> int:
+    rows = pa.table({"p": [1], "l_orderkey": [1], "l_linenumber": [1], "l_partkey": [1]})
+    with tempfile.TemporaryDirectory() as source:
+        pq.write_table(rows, f"{source}/rows.parquet")
+        write_partitions(table, source, options)
+        merge(table, source, options)
+    return vacuum(table, "", options)
+
+
 FUNCTIONS: dict[str, Callable[[str, str, Options], int]] = {
     function.__name__: function
-    for function in (write, write_partitions, read, merge, list_files, vacuum)
+    for function in (write, write_partitions, read, merge, list_files, vacuum, warm_up)
 }
 
 
