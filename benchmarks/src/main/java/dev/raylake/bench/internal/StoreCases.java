@@ -80,6 +80,7 @@ final class StoreCases {
       throws IOException {
     Map<String, Long> expected = store.bench.checksumsOf(source);
     store.timeOnNew(
+        2,
         table -> {},
         new StoreRuns.Work(
             Checksums.rows(expected),
@@ -97,6 +98,7 @@ final class StoreCases {
   private static void merge(StoreRuns store) throws IOException {
     ChangeCases.OnePercent merge = ChangeCases.OnePercent.of(store.bench);
     store.timeOnNew(
+        1,
         table -> store.direct.readParquet(store.bench.lineitem()).writeDelta(table.toString()),
         new StoreRuns.Work(
             Checksums.rows(store.bench.checksumsOf(merge.changes())),
@@ -250,6 +252,7 @@ final class StoreCases {
     VacuumOptions now =
         VacuumOptions.builder().retention(Duration.ZERO).force(true).execute(true).build();
     store.timeOnNew(
+        1,
         table -> addAndRemoveFiles(store, table),
         new StoreRuns.Work(
             0,

@@ -110,14 +110,14 @@ final class StoreRuns {
 
   /** Times work that only reads a table. */
   void timeOn(Location table, Work work) throws IOException {
-    time(work, () -> table, same -> {}, -1);
+    time(work, () -> table, same -> {}, 2, 1);
   }
 
   /**
    * Times work that gets a new table for each run. Native code needs little warming up, so delta-rs
    * does that on a few rows.
    */
-  void timeOnNew(Step prepare, Work work) throws IOException {
+  void timeOnNew(int warmUps, Step prepare, Work work) throws IOException {
     if (peer != null) {
       peer.call("warm_up", newTable(), "");
     }
@@ -129,16 +129,17 @@ final class StoreRuns {
           return table;
         },
         minio::remove,
+        warmUps,
         0);
   }
 
-  /** The runs with negative numbers warm up. */
-  private void time(Work work, Retry.Call<Location> tables, Step discard, int firstRunOfPeer)
+  private void time(
+      Work work, Retry.Call<Location> tables, Step discard, int warmUps, int warmUpsOfPeer)
       throws IOException {
     Tally ours = new Tally();
     Tally theirs = new Tally();
     String version = "";
-    for (int run = -2; run < bench.settings.runs(); run++) {
+    for (int run = -warmUps; run < bench.settings.runs(); run++) {
       Location table = tables.run();
       proxy.takeCounts();
       long[] count = {0};
@@ -147,7 +148,7 @@ final class StoreRuns {
         record(ours, reading, work, table, count[0]);
       }
       discard.run(table);
-      if (peer != null && run >= firstRunOfPeer) {
+      if (peer != null && run >= -warmUpsOfPeer) {
         Location other = tables.run();
         proxy.takeCounts();
         JsonNode answer = peer.call(work.function, other, work.path);

@@ -63,8 +63,9 @@ def list_files(table: str, _: str, options: Options) -> int:
 
 
 def vacuum(table: str, _: str, options: Options) -> int:
+    """A full vacuum also lists the folder for files that no commit names, as Raylake's does."""
     target = deltalake.DeltaTable(table, storage_options=options)
-    return len(target.vacuum(retention_hours=0, dry_run=False, enforce_retention_duration=False))
+    return len(target.vacuum(0, dry_run=False, enforce_retention_duration=False, full=True))
 
 
 def warm_up(table: str, _: str, options: Options) -> int:

@@ -288,7 +288,8 @@ public final class DeltaLog {
 
   /** Passes on the actions of some commits, in their order. */
   void forEachAction(Collection<Long> versions, Consumer<JsonNode> action) {
-    try (LogFiles files = commitFiles(versions)) {
+    try (LogFiles files =
+        LogFiles.whole(storage, versions.stream().map(this::commitFile).toList(), Map.of())) {
       for (long version : versions) {
         reading(
             version,
@@ -303,17 +304,12 @@ public final class DeltaLog {
     }
   }
 
-  /** Prepares to read some commits in this order. The caller closes the result. */
-  LogFiles commitFiles(Collection<Long> versions) {
-    return new LogFiles(storage, versions.stream().map(this::commitFile).toList(), Map.of());
-  }
-
   /** Prepares to read a snapshot's own commits in this order. The caller closes the result. */
   @SuppressWarnings(
       "ReferenceEquality") // Another snapshot may be of a table that has replaced this one.
   LogFiles commitFiles(SnapshotImpl snapshot, List<Location> commits) {
     Built last = lastBuilt;
-    return new LogFiles(
+    return LogFiles.whole(
         storage, commits, last != null && last.snapshot == snapshot ? last.commits : Map.of());
   }
 

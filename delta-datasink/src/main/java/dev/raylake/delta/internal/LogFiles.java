@@ -24,8 +24,23 @@ final class LogFiles implements AutoCloseable {
   private final Map<Location, byte[]> known;
   private final Prefetcher<Location, RangeStream> streams;
 
-  /** Also takes the contents of those that have been read already. */
-  LogFiles(Storage storage, List<Location> all, Map<Location, byte[]> known) {
+  /**
+   * Takes files that are read to their ends, and the contents of those that have been read already.
+   */
+  static LogFiles whole(Storage storage, List<Location> files, Map<Location, byte[]> known) {
+    return new LogFiles(storage, files, known, file -> storage.stream(file).expectingAll());
+  }
+
+  /** Takes files of which only the first lines are read. */
+  static LogFiles starts(Storage storage, List<Location> files) {
+    return new LogFiles(storage, files, Map.of(), storage::stream);
+  }
+
+  private LogFiles(
+      Storage storage,
+      List<Location> all,
+      Map<Location, byte[]> known,
+      Prefetcher.Fetch<Location, RangeStream> open) {
     List<Location> files = all.stream().filter(file -> !known.containsKey(file)).toList();
     this.known = known;
     this.storage = storage;
@@ -34,7 +49,7 @@ final class LogFiles implements AutoCloseable {
         new Prefetcher<>(
             files,
             files.stream().allMatch(Location::isLocal) ? 0 : FILES_AHEAD,
-            storage::stream,
+            open,
             Utils::closeCloseablesSilently);
   }
 

@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  * Small ones are kept for the listing of that snapshot's files.
  */
 final class NewestCommits implements AutoCloseable {
-  private static final long MAX_KEPT_BYTES = 4 << 20;
+  private static final long MAX_KEPT_BYTES =
+      Math.min(16 << 20, Runtime.getRuntime().maxMemory() / 64);
   private static final Pattern COMMIT = Pattern.compile("\\d{20}\\.json");
 
   /** The files at whose version Kernel stops, since they have the protocol and the metadata. */
@@ -49,7 +50,7 @@ final class NewestCommits implements AutoCloseable {
       return storage.stream(file);
     }
     if (files == null) {
-      files = new LogFiles(storage, downFrom(file), Map.of());
+      files = LogFiles.whole(storage, downFrom(file), Map.of());
     }
     RangeStream in = files.open(file);
     if (keptBytes + info.size() > MAX_KEPT_BYTES) {

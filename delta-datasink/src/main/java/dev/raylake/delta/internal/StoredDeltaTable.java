@@ -84,7 +84,10 @@ public record StoredDeltaTable(DeltaLog log) implements StoredTable {
     List<TableCommit> history = new ArrayList<>();
     List<Map.Entry<Long, FileInfo>> commits =
         log.commitsFrom(0).descendingMap().entrySet().stream().limit(Math.max(0, limit)).toList();
-    try (LogFiles files = log.commitFiles(commits.stream().map(Map.Entry::getKey).toList())) {
+    try (LogFiles files =
+        LogFiles.starts(
+            log.storage(),
+            commits.stream().map(commit -> log.commitFile(commit.getKey())).toList())) {
       for (Map.Entry<Long, FileInfo> commit : commits) {
         JsonNode info =
             log.reading(
@@ -144,12 +147,13 @@ public record StoredDeltaTable(DeltaLog log) implements StoredTable {
 
   @Override
   public VacuumSummary vacuum(VacuumOptions options) {
-    if (log.latest().isEmpty()) {
+    Optional<SnapshotImpl> first = log.latest();
+    if (first.isEmpty()) {
       return new FirstWriteVacuum(log.storage(), log.root(), Set.of())
           .run(options, () -> log.latest().isPresent())
           .orElseThrow(log::missing);
     }
-    Metadata metadata = log.require().getMetadata();
+    Metadata metadata = first.get().getMetadata();
     Vacuum vacuum =
         new Vacuum(
             log.storage(),

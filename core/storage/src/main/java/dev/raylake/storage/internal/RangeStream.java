@@ -2,6 +2,7 @@ package dev.raylake.storage.internal;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.List;
 
 /** A buffered, seekable stream over a file, which it closes. Not thread-safe. */
 public final class RangeStream extends InputStream {
@@ -14,6 +15,15 @@ public final class RangeStream extends InputStream {
 
   public RangeStream(InputFile file) {
     this.file = file;
+  }
+
+  /**
+   * Says that the whole file will be read, so that it is fetched in the background if there is
+   * room.
+   */
+  public RangeStream expectingAll() throws IOException {
+    file.expectIfRoom(List.of(new ByteRange(0, file.size())));
+    return this;
   }
 
   public long position() {

@@ -47,8 +47,11 @@ public final class ParquetFile implements AutoCloseable {
   /** How much of a chunk its reader holds at once. */
   static final int WINDOW = 256 << 10;
 
-  /** Up to this size, a file comes whole with the request for its footer. */
-  private static final int SMALL_FILE = 1 << 20;
+  /**
+   * Up to this size, a file comes whole with the request for its footer, which is sooner than with
+   * two.
+   */
+  private static final int SMALL_FILE = 3 << 19;
 
   private final Location location;
   private final InputFile input;

@@ -22,7 +22,7 @@ record BulkDelete(CloudStorage storage) {
   /** Fewer are deleted as quickly side by side. */
   private static final int LEAST_KEYS = 8;
 
-  private static final int REQUESTS_AT_ONCE = 4;
+  private static final int REQUESTS_AT_ONCE = 16;
 
   /** The keys that an XML parser might change, and so turn into those of other objects. */
   private static final Pattern UNSAFE_IN_XML = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Cn}]|^\\s|\\s$");

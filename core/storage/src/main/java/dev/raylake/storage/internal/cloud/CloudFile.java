@@ -69,6 +69,7 @@ final class CloudFile implements InputFile {
 
   @Override
   public void expect(List<ByteRange> ranges) {
+    announced = true;
     if (!add(ranges, Span.MOST, memory.room())) {
       for (List<Span> chain : Span.chains(missing(ranges), memory.room())) {
         chain.forEach(span -> spans.put(span.start, span));
@@ -85,7 +86,6 @@ final class CloudFile implements InputFile {
   }
 
   private boolean add(List<ByteRange> ranges, long spanBytes, long room) {
-    announced = true;
     List<Span> added = new ArrayList<>();
     List<ByteRange> missing = missing(ranges);
     // Ranges are not joined across a span that exists.
@@ -100,6 +100,7 @@ final class CloudFile implements InputFile {
     if (needed > 0 && needed > room - waiting.stream().mapToLong(Span::length).sum()) {
       return false;
     }
+    announced = true;
     added.forEach(span -> spans.put(span.start, span));
     waiting.addAll(added);
     startWaiting();

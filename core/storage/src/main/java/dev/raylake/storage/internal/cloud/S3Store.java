@@ -96,6 +96,10 @@ record S3Store(S3Client client, String bucket, S3Encryption encryption, boolean 
             .overrideConfiguration(
                 overrides -> overrides.retryStrategy(AwsRetryStrategy.doNotRetry()));
     endpoint.map(URI::create).ifPresent(builder::endpointOverride);
+    if (endpoint.filter(url -> url.startsWith("http:")).isPresent()) {
+      // Without TLS the SDK signs the body. Signing it whole costs less than signing it in chunks.
+      builder.serviceConfiguration(service -> service.chunkedEncodingEnabled(false));
+    }
     String checksum =
         options.getOrDefault(
             "s3.checksum", endpoint.isEmpty() || isDirectoryBucket(bucket) ? "crc32" : "md5");

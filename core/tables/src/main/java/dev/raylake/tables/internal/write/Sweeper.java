@@ -4,6 +4,7 @@ import dev.raylake.api.CommitConflictException;
 import dev.raylake.api.internal.InParallel;
 import dev.raylake.storage.internal.FileInfo;
 import dev.raylake.storage.internal.Location;
+import dev.raylake.storage.internal.Prefetcher;
 import dev.raylake.storage.internal.StorageErrors;
 import java.io.IOException;
 import java.util.List;
@@ -14,6 +15,8 @@ import java.util.stream.IntStream;
 
 /** Deletes a write's own files, half-written ones included. */
 public record Sweeper(FilePlan plan, UUID write) {
+
+  private static final int SAMPLE = 32;
 
   public void removeAll() {
     remove(file -> FileNames.belongs(file, write));
@@ -61,22 +64,26 @@ public record Sweeper(FilePlan plan, UUID write) {
    * sample, to save requests.
    */
   public void requireStillThere(List<Location> files) {
-    int step = plan.layout().root().isLocal() ? 1 : 1 + files.size() / 32;
-    InParallel.map(
-        IntStream.iterate(0, i -> i < files.size(), i -> i + step).mapToObj(files::get).toList(),
-        file -> {
-          try {
-            return plan.storage()
-                .stat(file)
-                .orElseThrow(
-                    () ->
-                        new CommitConflictException(
-                            file
-                                + " was deleted before it was committed, perhaps by a forced vacuum. Nothing was written; run it again."));
-          } catch (IOException e) {
-            throw StorageErrors.cannot("check " + file, e);
-          }
-        });
+    int step = plan.layout().root().isLocal() ? 1 : 1 + files.size() / SAMPLE;
+    List<Location> checked =
+        IntStream.iterate(0, i -> i < files.size(), i -> i + step).mapToObj(files::get).toList();
+    // A few looks at a disk are done before a thread has started.
+    int atOnce = plan.layout().root().isLocal() && files.size() < SAMPLE ? 1 : SAMPLE;
+    try {
+      Prefetcher.forEach(
+          checked,
+          atOnce,
+          file ->
+              plan.storage()
+                  .stat(file)
+                  .orElseThrow(
+                      () ->
+                          new CommitConflictException(
+                              file
+                                  + " was deleted before it was committed, perhaps by a forced vacuum. Nothing was written; run it again.")));
+    } catch (IOException e) {
+      throw StorageErrors.cannot("check the new files in " + plan.layout().root(), e);
+    }
   }
 
   private void remove(Predicate<Location> which) {
