@@ -151,7 +151,9 @@ class CloudFaultTest extends OnEmbeddedRay {
       assertThatThrownBy(() -> table.write(writer.range(1)))
           .isInstanceOf(CommitUnknownException.class)
           .hasMessageContaining("503 SlowDown");
-      assertThat(commits).hasValue(QUICK.commitMaxAttempts());
+      assertThat(commits)
+          .as("the lost one, its repeat, and ten for each further attempt")
+          .hasValue(2 + 10 * (QUICK.commitMaxAttempts() - 2));
       assertThat(table.rows()).containsExactly("0");
     }
   }

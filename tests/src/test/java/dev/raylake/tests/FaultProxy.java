@@ -21,6 +21,10 @@ final class FaultProxy implements AutoCloseable {
   enum Fault {
     NONE,
     SLOW_DOWN,
+    TOO_MANY_REQUESTS,
+    SERVER_BUSY,
+    /** Answers a bulk delete that it has failed for a key, and passes nothing on. */
+    KEY_ERROR,
     EXPIRED_TOKEN,
     /** An error that no client sends again. */
     REFUSE,
@@ -31,7 +35,7 @@ final class FaultProxy implements AutoCloseable {
   /** Chooses by the request line. */
   volatile Function<String, Fault> faults = line -> Fault.NONE;
 
-  private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
+  private final ServerSocket listener = new ServerSocket(0, 256, InetAddress.getLoopbackAddress());
   private final ExecutorService threads = Executors.newCachedThreadPool();
 
   FaultProxy(int serverPort) throws IOException {
@@ -52,6 +56,16 @@ final class FaultProxy implements AutoCloseable {
     return "http://127.0.0.1:" + listener.getLocalPort();
   }
 
+  private static String error(int status, String code) {
+    return "HTTP/1.1 "
+        + status
+        + " No\r\nConnection: close\r\nContent-Type: application/xml\r\nx-ms-error-code: "
+        + code
+        + "\r\n\r\n<Error><Code>"
+        + code
+        + "</Code></Error>";
+  }
+
   private void serve(Socket client, int serverPort) {
     try (client;
         Socket server = new Socket(InetAddress.getLoopbackAddress(), serverPort)) {
@@ -66,18 +80,21 @@ final class FaultProxy implements AutoCloseable {
       Matcher length = Pattern.compile("(?i)\ncontent-length: (\\d+)").matcher(head);
       byte[] body = in.readNBytes(length.find() ? Integer.parseInt(length.group(1)) : 0);
       Fault fault = faults.apply(head.toString().lines().findFirst().orElse(""));
-      if (fault == Fault.SLOW_DOWN || fault == Fault.EXPIRED_TOKEN || fault == Fault.REFUSE) {
-        client
-            .getOutputStream()
-            .write(
-                ("HTTP/1.1 "
-                        + (fault == Fault.SLOW_DOWN ? 503 : 400)
-                        + " No\r\nConnection: close\r\n\r\n<Error><Code>"
-                        + (fault == Fault.SLOW_DOWN
-                            ? "SlowDown"
-                            : fault == Fault.REFUSE ? "Odd" : "ExpiredToken")
-                        + "</Code></Error>")
-                    .getBytes(UTF_8));
+      String answerOfFault =
+          switch (fault) {
+            case SLOW_DOWN -> error(503, "SlowDown");
+            case TOO_MANY_REQUESTS -> error(429, "TooManyRequests");
+            case SERVER_BUSY -> error(503, "ServerBusy");
+            case EXPIRED_TOKEN -> error(400, "ExpiredToken");
+            case REFUSE -> error(400, "Odd");
+            case KEY_ERROR ->
+                "HTTP/1.1 200 OK\r\nConnection: close\r\n\r\n<DeleteResult><Error><Key>"
+                    + new String(body, UTF_8).split("</?Key>", -1)[1]
+                    + "</Key><Code>InternalError</Code></Error></DeleteResult>";
+            default -> "";
+          };
+      if (!answerOfFault.isEmpty()) {
+        client.getOutputStream().write(answerOfFault.getBytes(UTF_8));
         return;
       }
       server

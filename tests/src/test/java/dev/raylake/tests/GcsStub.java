@@ -87,13 +87,12 @@ final class GcsStub extends HttpStub {
       reply(exchange, 204, NOTHING);
     } else if (query.containsKey("alt")) {
       String[] range = exchange.getRequestHeaders().getFirst("Range").split("[=-]", -1);
-      reply(
-          exchange,
-          206,
-          Arrays.copyOfRange(
-              objects.get(name).bytes.toByteArray(),
-              Integer.parseInt(range[1]),
-              Integer.parseInt(range[2]) + 1));
+      byte[] all = objects.get(name).bytes.toByteArray();
+      int end = Math.min(all.length, Integer.parseInt(range[2]) + 1);
+      exchange
+          .getResponseHeaders()
+          .set("Content-Range", "bytes " + range[1] + "-" + (end - 1) + "/" + all.length);
+      reply(exchange, 206, Arrays.copyOfRange(all, Integer.parseInt(range[1]), end));
     } else {
       reply(exchange, 200, describe(name));
     }

@@ -17,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.util.Base64;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
@@ -128,11 +129,12 @@ class S3Test {
     assertThat(
             s3.requests.stream()
                 .filter(seen -> seen.line.startsWith("PUT"))
+                // Parts arrive in any order.
+                .sorted(Comparator.comparing(seen -> seen.line))
                 .map(seen -> seen.headers.getFirst(header)))
         .hasSize(3)
         .doesNotContainNull()
-        .startsWith(checksum)
-        .endsWith(checksum);
+        .endsWith(checksum, checksum);
   }
 
   @ParameterizedTest

@@ -71,15 +71,6 @@ final class SlowProxy implements AutoCloseable {
       threads.execute(() -> passAnswers(server, client));
       InputStream in = new BufferedInputStream(client.getInputStream());
       for (String head = readHead(in); !head.isEmpty(); head = readHead(in)) {
-        if (System.getenv("TL") != null) {
-          System.err.println(
-              "TL "
-                  + System.currentTimeMillis() % 1000000
-                  + " "
-                  + head.replaceAll(
-                          "(?is) HTTP/1.1.*?(range: .*?\r|content-length: .*?\r|$).*", " $1")
-                      .replaceAll("[0-9a-f-]{36}|uploadId=\\w+|\r", ""));
-        } // TEMP
         counts.merge("requests", 1.0, Double::sum);
         counts.merge(
             head.matches("(?s)GET \\S*[?&]list-type=.*") ? "LIST" : head.split(" ", 2)[0],

@@ -59,4 +59,19 @@ class RetryTest {
     assertThat(Backoff.delay(Duration.ofMillis(200), failures, Duration.ofSeconds(1)).toMillis())
         .isBetween(limit / 2, limit);
   }
+
+  @ParameterizedTest
+  @CsvSource({"1, 1", "3, 21"})
+  void tenThrottledCallsUseUpOneAttempt(int attempts, int expected) {
+    assertThatThrownBy(
+            () ->
+                new Retry(attempts, Duration.ZERO, List.of())
+                    .call(
+                        any -> true,
+                        any -> true,
+                        () -> {
+                          throw new IOException("call " + ++calls);
+                        }))
+        .hasMessage("call " + expected);
+  }
 }

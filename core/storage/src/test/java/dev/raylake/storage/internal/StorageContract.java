@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -112,5 +113,45 @@ public interface StorageContract {
         .extracting(FileInfo::location)
         .containsExactly(folder.resolve("part-b-1"), folder.resolve("part-b-2"));
     assertThat(storage().listStartingWith(root().resolve("missing"), "part-b-")).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 100})
+  default void aWrongGuessAtTheFirstRangeChangesNothing(int size) throws IOException {
+    byte[] bytes = new byte[size];
+    new Random(1).nextBytes(bytes);
+    Location file = root().resolve("file");
+    assertThatThrownBy(() -> storage().stream(file)).isInstanceOf(NoSuchFileException.class);
+    put(file, bytes);
+    for (ByteRange guess :
+        List.of(
+            new ByteRange(0, 1000),
+            new ByteRange(40, 60),
+            new ByteRange(90, 110),
+            new ByteRange(100, 200))) {
+      try (InputFile in = storage().open(file, guess)) {
+        assertThat(in.size()).isEqualTo(size);
+        assertThat(in.read(0, size)).isEqualTo(bytes);
+      }
+    }
+  }
+
+  @Test
+  default void deletesManyFilesAndNoOther() throws IOException {
+    List<Location> files =
+        Stream.concat(
+                Stream.of("a&b<c>", "p=a%20b+é #?/f", "kept "),
+                IntStream.range(0, 12).mapToObj(i -> "f" + i))
+            .map(root()::resolve)
+            .toList();
+    Location kept = root().resolve("kept");
+    put(kept, new byte[1]);
+    for (Location file : files.subList(0, 10)) {
+      put(file, new byte[1]);
+    }
+    storage().deleteAll(files, root());
+    assertThat(storage().listTree(root(), any -> true))
+        .extracting(FileInfo::location)
+        .containsExactly(kept);
   }
 }
