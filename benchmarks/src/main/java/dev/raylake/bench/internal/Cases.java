@@ -125,7 +125,7 @@ public final class Cases {
                     "wide",
                     () ->
                         bench.lake.read(
-                            SyntheticSource.wide(200, (long) (bench.settings.scale() * 1e6)))),
+                            SyntheticSource.wide((long) (bench.settings.scale() * 1e6)))),
                 DELTA,
                 ENCODE,
                 List.of(),

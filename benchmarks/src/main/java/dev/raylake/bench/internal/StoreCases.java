@@ -125,7 +125,7 @@ final class StoreCases {
             "400-columns",
             () ->
                 store.bench.lake.read(
-                    SyntheticSource.wide(400, (long) (store.bench.settings.scale() * 1e5)))));
+                    SyntheticSource.dense(400, (long) (store.bench.settings.scale() * 5e4)))));
   }
 
   /**

@@ -22,9 +22,6 @@ public abstract class PendingFile extends OutputStream {
     publish();
   }
 
-  /** Tells a {@link #publish} on another thread not to try again after a failure. Thread-safe. */
-  public void stopRetrying() {}
-
   @Override
   public abstract void write(byte[] bytes, int offset, int length) throws IOException;
 
