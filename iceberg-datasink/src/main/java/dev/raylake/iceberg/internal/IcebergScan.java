@@ -108,6 +108,7 @@ record IcebergScan(
                     .newScan()
                     .useSnapshot(snapshot.snapshotId())
                     .includeColumnStats()
+                    .planWith(ManifestThreads.of(draft.current()))
                     .planFiles());
     Iterator<FileScanTask> tasks = plan.iterator();
     return Cursors.onClose(

@@ -14,6 +14,7 @@ import dev.raylake.api.VacuumSummary;
 import dev.raylake.api.internal.ByteSizes;
 import dev.raylake.storage.internal.FileInfo;
 import dev.raylake.storage.internal.Location;
+import dev.raylake.storage.internal.Prefetcher;
 import dev.raylake.tables.internal.change.Health;
 import dev.raylake.tables.internal.feed.ChangeLog;
 import dev.raylake.tables.internal.format.StoredTable;
@@ -23,6 +24,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -334,21 +336,44 @@ public record StoredIcebergTable(CatalogTable source) implements StoredTable {
     table.statisticsFiles().forEach(file -> action.accept(file.path()));
     table.partitionStatisticsFiles().forEach(file -> action.accept(file.path()));
     Set<ManifestFile> manifests = new HashSet<>();
-    for (Snapshot snapshot : table.snapshots()) {
-      Optional.ofNullable(snapshot.manifestListLocation()).ifPresent(action);
-      manifests.addAll(snapshot.allManifests(io));
-    }
-    for (ManifestFile manifest : manifests) {
-      action.accept(manifest.path());
-      try (ManifestReader<? extends ContentFile<?>> files =
-          manifest.content() == ManifestContent.DATA
-              ? ManifestFiles.read(manifest, io, table.specsById())
-              : ManifestFiles.readDeleteManifest(manifest, io, table.specsById())) {
-        files.forEach(file -> action.accept(file.location()));
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
+    int ahead =
+        Location.parseVerbatim(table.location()).isLocal() ? 0 : ManifestThreads.FOR_OBJECT_STORES;
+    table
+        .snapshots()
+        .forEach(
+            snapshot -> Optional.ofNullable(snapshot.manifestListLocation()).ifPresent(action));
+    try (var lists =
+        new Prefetcher<Snapshot, List<ManifestFile>>(
+            table.snapshots(), ahead, snapshot -> snapshot.allManifests(io), unused -> {})) {
+      while (lists.hasNext()) {
+        manifests.addAll(lists.next());
       }
+      try (var paths =
+          new Prefetcher<ManifestFile, List<String>>(
+              List.copyOf(manifests),
+              ahead,
+              manifest -> pathsOf(manifest, table, io),
+              unused -> {})) {
+        while (paths.hasNext()) {
+          paths.next().forEach(action);
+        }
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
+  }
+
+  /** Returns the path of a manifest, and those of its files. */
+  private static List<String> pathsOf(ManifestFile manifest, TableMetadata table, FileIO io)
+      throws IOException {
+    List<String> paths = new ArrayList<>(List.of(manifest.path()));
+    try (ManifestReader<? extends ContentFile<?>> files =
+        manifest.content() == ManifestContent.DATA
+            ? ManifestFiles.read(manifest, io, table.specsById())
+            : ManifestFiles.readDeleteManifest(manifest, io, table.specsById())) {
+      files.forEach(file -> paths.add(file.location()));
+    }
+    return paths;
   }
 
   @Override
