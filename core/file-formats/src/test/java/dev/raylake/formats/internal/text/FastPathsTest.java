@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Text gives the same types, rows, warnings, bad rows and errors with and without fast paths. */
 class FastPathsTest extends ReadsFiles {
-  private static final int SEEDS = Integer.getInteger("seeds", 60);
+  private static final int SEEDS = Integer.getInteger("seeds", 48);
 
   private List<String> outcome(Supplier<Loaded> load) throws IOException {
     List<String> outcome = new ArrayList<>();

@@ -70,6 +70,7 @@ final class RandomCsv {
           "\u00ac\u008a\u008d\u00a2",
           "\u001a",
           "a\tb",
+          "A\0",
           "x".repeat(70));
 
   /** A private character stands for each piece of broken UTF-8. */
@@ -138,7 +139,15 @@ final class RandomCsv {
       case 2 -> Double.toString(random.nextInt(100_000) / 100.0);
       case 3 -> LocalDate.ofEpochDay(19_700 + random.nextInt(1 << random.nextInt(17))).toString();
       case 4 -> random.nextBoolean() ? "" : Integer.toString(random.nextInt(100));
-      case 5 -> oneOf(List.of("A", "NO", "eightchr"));
+      case 5 ->
+          oneOf(
+              List.of(
+                  "A",
+                  "NO",
+                  "eightchr",
+                  "sixteen letters.",
+                  "twenty-four letters: one",
+                  "twenty-four letters: two"));
       case 6 -> oneOf(List.of("Zoë", "日本", "Ann", ""));
       default ->
           "word ".repeat(random.nextInt(16)) + (random.nextInt(4) == 0 ? delimiter + "\"" : "z");

@@ -57,6 +57,10 @@ final class CsvCollector implements RowReader.Collector {
               field.parser(),
               JsonCells.parser(field, rows.options),
               capacity);
+      // The small batches of a wide file gain too little for the memory that codes take.
+      if (capacity == Batch.ROWS && !rows.options.rowByRow()) {
+        columns[i].expectRepeats();
+      }
       sources[i] = requireNonNull(places.get(Profile.key(field.column().name())));
       parsed[sources[i]] = !field.column().type().isBytes();
     }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.raylake.columnar.internal.values.BytesValues;
 import dev.raylake.columnar.internal.values.DataType;
+import dev.raylake.columnar.internal.values.Kind;
 import dev.raylake.columnar.internal.values.LittleEndian;
 import dev.raylake.columnar.internal.values.LongValues;
 import dev.raylake.columnar.internal.values.ShortCopy;
@@ -27,7 +28,9 @@ public final class CellColumn {
   private final @Nullable Object[] trees;
   private byte[] data = new byte[64];
   private boolean anyNull;
-  private boolean allShort = true;
+
+  /** Holds the rows in place of {@link #data}, until the texts prove many or long. */
+  private @Nullable RepeatedTexts repeated;
 
   /** Takes the function that makes one of {@link ValueTrees} from the cell of a nested column. */
   public CellColumn(
@@ -43,10 +46,17 @@ public final class CellColumn {
     this.offsets = new int[isBytes ? capacity + 1 : 0];
   }
 
+  /** Keeps text as codes, as long as it repeats. Call this before any row is set. */
+  public void expectRepeats() {
+    repeated = type.kind() == Kind.STRING ? new RepeatedTexts(nulls.length) : null;
+  }
+
   public void setNull(int row) {
     nulls[row] = true;
     anyNull = true;
-    if (isBytes) {
+    if (repeated != null) {
+      repeated.setNull(row);
+    } else if (isBytes) {
       offsets[row + 1] = offsets[row];
     } else {
       longs[row] = 0;
@@ -65,33 +75,20 @@ public final class CellColumn {
    * @param shift what to add to a row of the grid to get that of the batch
    */
   public int setPlain(int shift, PlainRun run, int cell, int from, int to) {
-    if (isBytes) {
+    if (repeated != null) {
+      return repeated.setKnown(shift, run.grid(), cell, from, to);
+    } else if (isBytes) {
       return keepsText ? setTexts(shift, run.grid(), cell, from, to) : from;
     }
-    int end = parser.readQuickly(run, cell, from, to);
-    System.arraycopy(run.values, from, longs, shift + from, end - from);
-    return end;
+    return parser.readQuickly(run, cell, from, to, longs, shift);
   }
 
   private int setTexts(int shift, CellGrid grid, int cell, int from, int to) {
     byte[] text = grid.text();
     int[] bounds = grid.bounds();
     int[] firsts = grid.firsts();
-    int row = from;
-    // Short cells take a loop of their own, which has no call. Once one is longer, so may any be.
-    int at = offsets[shift + row];
-    for (; allShort && row < to; row++) {
-      int start = bounds[firsts[row] + cell] + 1;
-      int length = bounds[firsts[row] + cell + 1] - start;
-      if (length == 0 || length > Long.BYTES || at > data.length - Long.BYTES) {
-        allShort = length <= Long.BYTES;
-        return row;
-      }
-      LittleEndian.putLong(data, at, LittleEndian.getLong(text, start));
-      at += length;
-      offsets[shift + row + 1] = at;
-    }
-    for (; row < to; row++) {
+    int at = offsets[shift + from];
+    for (int row = from; row < to; row++) {
       int start = bounds[firsts[row] + cell] + 1;
       int length = bounds[firsts[row] + cell + 1] - start;
       if (length == 0 || at > data.length - length) {
@@ -127,6 +124,12 @@ public final class CellColumn {
   }
 
   private void append(int row, byte[] bytes, int from, int to) {
+    if (repeated != null) {
+      if (repeated.set(row, bytes, from, to)) {
+        return;
+      }
+      spellOut(repeated, row);
+    }
     int at = offsets[row];
     int length = to - from;
     if (data.length - at < length + Long.BYTES) {
@@ -141,13 +144,23 @@ public final class CellColumn {
     offsets[row + 1] = at + length;
   }
 
+  private void spellOut(RepeatedTexts coded, int rows) {
+    repeated = null;
+    for (int row = 0; row < rows; row++) {
+      byte[] text = coded.get(row);
+      append(row, text, 0, text.length);
+    }
+  }
+
   public Values take(int rows) {
     boolean[] ownNulls = anyNull ? Arrays.copyOf(nulls, rows) : null;
     if (anyNull) {
       Arrays.fill(nulls, false);
     }
     anyNull = false;
-    if (type.kind().isNested()) {
+    if (repeated != null) {
+      return repeated.take(rows);
+    } else if (type.kind().isNested()) {
       return ValueTrees.toValues(
           type,
           IntStream.range(0, rows)

@@ -132,30 +132,48 @@ public final class CellParser {
     if (plain == PlainValues.DECLINED || scale > quickScale) {
       return PlainValues.DECLINED;
     }
-    return fromPlain(plain);
+    return kind == Kind.DOUBLE ? toDouble(plain) : toUnscaled(plain, type.scale());
   }
 
   /**
-   * Does what {@link #toLongQuickly} does to a run's values, and returns the first row that it
-   * left.
+   * Does what {@link #toLongQuickly} does down a column, and returns the first row that it left.
+   *
+   * @param shift what to add to a row to get its place in {@code into}
    */
-  int readQuickly(PlainRun run, int cell, int from, int to) {
-    if (kind == Kind.DATE) {
-      return run.days(cell, from, to);
-    }
-    int end = run.numbers(cell, from, to, quickScale);
+  int readQuickly(PlainRun run, int cell, int from, int to, long[] into, int shift) {
     long[] values = run.values;
-    for (int row = from; row < end; row++) {
-      values[row] = fromPlain(values[row]);
+    int end =
+        kind == Kind.DATE ? run.days(cell, from, to) : run.numbers(cell, from, to, quickScale);
+    if (kind == Kind.DATE) {
+      System.arraycopy(values, from, into, shift + from, end - from);
+    } else if (kind == Kind.DOUBLE) {
+      toDoubles(values, from, end, into, shift);
+    } else {
+      toUnscaled(values, from, end, into, shift, type.scale());
     }
     return end;
   }
 
-  private long fromPlain(long plain) {
-    int scale = PlainValues.scale(plain);
-    return kind == Kind.DOUBLE
-        ? Double.doubleToRawLongBits(PlainValues.digits(plain) / (double) POWERS[scale])
-        : PlainValues.digits(plain) * POWERS[type.scale() - scale];
+  private static void toDoubles(long[] plain, int from, int to, long[] into, int shift) {
+    for (int row = from; row < to; row++) {
+      into[shift + row] = toDouble(plain[row]);
+    }
+  }
+
+  private static void toUnscaled(
+      long[] plain, int from, int to, long[] into, int shift, int scale) {
+    for (int row = from; row < to; row++) {
+      into[shift + row] = toUnscaled(plain[row], scale);
+    }
+  }
+
+  private static long toDouble(long plain) {
+    return Double.doubleToRawLongBits(
+        PlainValues.digits(plain) / (double) POWERS[PlainValues.scale(plain)]);
+  }
+
+  private static long toUnscaled(long plain, int scale) {
+    return PlainValues.digits(plain) * POWERS[scale - PlainValues.scale(plain)];
   }
 
   /** Parses a value of {@link LongValues}, which is not empty and has no spaces around it. */
