@@ -63,9 +63,13 @@ final class OrdinaryRows {
   private int sequences;
 
   private int found;
+
+  /** Whether the window held the end of the text when this was last marked. */
+  private boolean sawEnd;
+
   private long multibyteRows;
 
-  /** Leaves alone the last {@code margin} bytes that the window holds. */
+  /** Leaves alone the last {@code margin} bytes of the text. */
   OrdinaryRows(TextWindow window, CsvLayout layout, int margin) {
     this.window = window;
     this.margin = margin;
@@ -98,7 +102,9 @@ final class OrdinaryRows {
    */
   int find(long end, int most) {
     long position = window.position();
-    if (position < pausedUntil || position >= end || (position >= markedUntil && !mark())) {
+    if (position < pausedUntil
+        || position >= end
+        || ((position >= markedUntil || window.hasEnded() != sawEnd) && !mark())) {
       return 0;
     }
     int start = (int) (position - origin);
@@ -114,12 +120,15 @@ final class OrdinaryRows {
 
   /** Marks the whole lines of the next stretch, and returns whether there are any. */
   private boolean mark() {
-    int most = Math.min(capacity, window.available() - margin);
+    sawEnd = window.hasEnded();
+    // A row by itself would make the window read on, unless a byte follows its line break.
+    int most = Math.min(capacity, window.available() - (sawEnd ? margin : 1));
     int length = most;
     while (length > 0 && window.at(length - 1) != '\n') {
       length--;
     }
     if (length <= 0) {
+      markedUntil = 0;
       pausedUntil = window.position() + most;
       return false;
     }

@@ -27,6 +27,8 @@ public final class CellParser {
   private static final long[] POWERS =
       LongStream.iterate(1, power -> power * 10).limit(DataType.MAX_LONG_DIGITS + 1).toArray();
 
+  private static final double[] DIVISORS = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7};
+
   private final DataType type;
   private final ValueFormat format;
   private final boolean declared;
@@ -168,8 +170,11 @@ public final class CellParser {
   }
 
   private static long toDouble(long plain) {
-    return Double.doubleToRawLongBits(
-        PlainValues.digits(plain) / (double) POWERS[PlainValues.scale(plain)]);
+    // A cast would make each division wait for the one before. The last bits of 2^52 count ones.
+    double digits =
+        Double.longBitsToDouble(Double.doubleToRawLongBits(0x1p52) | PlainValues.digits(plain))
+            - 0x1p52;
+    return Double.doubleToRawLongBits(digits / DIVISORS[PlainValues.scale(plain)]);
   }
 
   private static long toUnscaled(long plain, int scale) {
