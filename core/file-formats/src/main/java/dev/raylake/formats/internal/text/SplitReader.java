@@ -1,6 +1,7 @@
 package dev.raylake.formats.internal.text;
 
 import dev.raylake.api.Cursor;
+import dev.raylake.api.InvalidInputException;
 import dev.raylake.columnar.internal.block.Constant;
 import dev.raylake.columnar.internal.values.Batch;
 import dev.raylake.columnar.internal.values.Column;
@@ -76,6 +77,9 @@ record SplitReader(
           scan.rows.collectorFor(fields, profile),
           (row, line, reader) -> {},
           seen -> reports.accept(SplitReport.ofGoodRows(exact, scan, seen, profile)));
+    } catch (BadRow tooLong) {
+      scan.close();
+      throw new InvalidInputException(tooLong.problem, tooLong);
     } catch (RuntimeException e) {
       scan.close();
       throw e;
