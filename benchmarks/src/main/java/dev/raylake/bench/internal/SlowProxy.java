@@ -76,7 +76,9 @@ final class SlowProxy implements AutoCloseable {
             head.matches("(?s)GET \\S*[?&]list-type=.*") ? "LIST" : head.split(" ", 2)[0],
             1.0,
             Double::sum);
-        pauseUntil(System.nanoTime() + DELAY.toNanos());
+        // A client that waits for leave to send its body makes two round trips.
+        int trips = head.matches("(?is).*\\nexpect: *100-continue.*") ? 2 : 1;
+        pauseUntil(System.nanoTime() + trips * DELAY.toNanos());
         server.getOutputStream().write(head.getBytes(ISO_8859_1));
         Matcher length = CONTENT_LENGTH.matcher(head);
         copySlowly(

@@ -60,13 +60,21 @@ public interface Storage extends Serializable {
 
   /** Like {@link #delete}, for many files in no order. After a failure, any of them may be left. */
   default void deleteAll(List<Location> files, Location root) throws IOException {
-    Prefetcher.forEach(
-        files,
-        16,
-        file -> {
-          delete(file, root);
-          return true;
-        });
+    // An interrupt must not leave half of an overwritten folder, so the work has its own thread.
+    Transfer<Boolean> all =
+        Transfer.start(
+            () -> {
+              Prefetcher.forEach(
+                  files,
+                  16,
+                  file -> {
+                    delete(file, root);
+                    return true;
+                  });
+              return true;
+            });
+    all.settle();
+    all.await();
   }
 
   /** Returns whether a folder holds anything. */

@@ -8,7 +8,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -82,5 +84,20 @@ class LocalStorageTest implements StorageContract {
       assertThat(Arrays.mismatch(large, Arrays.copyOfRange(bytes, 8, bytes.length))).isEqualTo(-1);
       assertThat(in.read()).isEqualTo(-1);
     }
+  }
+
+  @Test
+  void anInterruptDoesNotStopADeleteHalfWay() throws IOException {
+    List<Location> files = new ArrayList<>();
+    for (int i = 0; i < 200; i++) {
+      files.add(Location.of(Files.createFile(folder.resolve("f" + i))));
+    }
+    Thread.currentThread().interrupt();
+    try {
+      storage().deleteAll(files, Location.of(folder));
+    } finally {
+      assertThat(Thread.interrupted()).isTrue();
+    }
+    assertThat(folder).isEmptyDirectory();
   }
 }

@@ -154,4 +154,22 @@ public interface StorageContract {
         .extracting(FileInfo::location)
         .containsExactly(kept);
   }
+
+  @Test
+  default void aReadNeverMixesAFileWithTheOneThatReplacesIt() throws IOException {
+    Location file = root().resolve("replaced");
+    put(file, new byte[] {1, 1});
+    try (InputFile in = storage().open(file)) {
+      assertThat(in.read(0, 1)).containsExactly(1);
+      try (PendingFile out = storage().createOrReplace(file)) {
+        out.write(new byte[] {2, 2});
+        out.publish();
+      }
+      if (file.isLocal()) {
+        assertThat(in.read(1, 1)).containsExactly(1);
+      } else {
+        assertThatThrownBy(() -> in.read(1, 1)).hasMessageContaining("was replaced");
+      }
+    }
+  }
 }

@@ -1,5 +1,6 @@
 package dev.raylake.parquet.internal.decode;
 
+import dev.raylake.columnar.internal.spill.TaskMemory;
 import dev.raylake.storage.internal.Location;
 import dev.raylake.storage.internal.Prefetcher;
 import dev.raylake.storage.internal.Storage;
@@ -14,7 +15,9 @@ import java.util.function.Function;
  */
 public final class ParquetQueue implements AutoCloseable {
   private static final int FILES_AHEAD = 16;
-  private static final long BYTES_AHEAD = 32 << 20;
+
+  /** Small files arrive whole as they are opened, so this must fit into the budget for reads. */
+  private static final long BYTES_AHEAD = Math.min(32 << 20, TaskMemory.forRows() / 2);
 
   /**
    * A file to open.

@@ -137,7 +137,10 @@ record AzureStore(BlobContainerClient container) implements ObjectStore {
                 false,
                 null,
                 Context.NONE);
-    return Slice.of(bytes.toByteArray(), answer.getDeserializedHeaders().getContentRange());
+    return Slice.of(
+        bytes.toByteArray(),
+        answer.getDeserializedHeaders().getContentRange(),
+        answer.getDeserializedHeaders().getETag());
   }
 
   @Override

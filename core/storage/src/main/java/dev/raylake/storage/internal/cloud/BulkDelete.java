@@ -22,7 +22,8 @@ record BulkDelete(CloudStorage storage) {
   /** Fewer are deleted as quickly side by side. */
   private static final int LEAST_KEYS = 8;
 
-  private static final int REQUESTS_AT_ONCE = 16;
+  /** S3 counts each key against its limit of 3,500 writes a second. */
+  private static final int REQUESTS_AT_ONCE = 4;
 
   /** The keys that an XML parser might change, and so turn into those of other objects. */
   private static final Pattern UNSAFE_IN_XML = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Cn}]|^\\s|\\s$");
@@ -51,7 +52,7 @@ record BulkDelete(CloudStorage storage) {
     return files.stream().filter(file -> !gone.contains(file)).toList();
   }
 
-  private List<Location> delete(List<Location> batch) throws InterruptedIOException {
+  private List<Location> delete(List<Location> batch) throws IOException {
     try {
       Set<String> gone =
           storage.send(
@@ -62,6 +63,10 @@ record BulkDelete(CloudStorage storage) {
     } catch (InterruptedIOException e) {
       throw e;
     } catch (IOException | RaylakeException e) {
+      if (e instanceof StoreException answer && answer.isThrottling()) {
+        // More requests would not fare better.
+        throw answer;
+      }
       // Some stores have no such request, and some catalogs sign none.
       LoggerFactory.getLogger(BulkDelete.class)
           .info("Deleting files one by one: {}", e.getMessage());

@@ -19,7 +19,9 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Storage on object stores. Folders are only prefixes, so there are no markers to make or remove.
@@ -93,7 +95,7 @@ record CloudStorage(CloudAccess access, Retry metadata, Retry data) implements S
   public InputFile open(Location location) throws IOException {
     ObjectStore.Entry object =
         send(retryFor(location), location, store -> store.head(key(location)));
-    InputFile stored = open(location, object);
+    InputFile stored = open(location, object, null);
     return object.gzipped() && GunzippedFile.isNeededFor(location)
         ? GunzippedFile.of(stored)
         : stored;
@@ -106,7 +108,10 @@ record CloudStorage(CloudAccess access, Retry metadata, Retry data) implements S
         send(retryFor(location), location, store -> probe(store, key(location), first));
     return slice.objectSize() < 0 || slice.bytes().length == 0
         ? open(location)
-        : open(location, new ObjectStore.Entry(key(location), slice.objectSize(), 0, null))
+        : open(
+                location,
+                new ObjectStore.Entry(key(location), slice.objectSize(), 0, null),
+                slice.version())
             .holding(first.start(), slice.bytes());
   }
 
@@ -138,17 +143,23 @@ record CloudStorage(CloudAccess access, Retry metadata, Retry data) implements S
     return slice;
   }
 
-  private CloudFile open(Location location, ObjectStore.Entry object) {
-    return new CloudFile(
-        location,
-        object.size(),
-        (position, length) ->
-            send(
-                    retryFor(location),
-                    location,
-                    store -> requireLength(store.get(object, position, length), length))
-                .bytes(),
-        TransferMemory.READS);
+  /** All ranges must come from one version of the object, or their rows would be a mixture. */
+  private CloudFile open(Location location, ObjectStore.Entry object, @Nullable String seen) {
+    AtomicReference<@Nullable String> version = new AtomicReference<>(seen);
+    CloudFile.Source ranges =
+        (position, length) -> {
+          ObjectStore.Slice slice =
+              send(
+                  retryFor(location),
+                  location,
+                  store -> requireLength(store.get(object, position, length), length));
+          String earlier = version.compareAndExchange(null, slice.version());
+          if (earlier != null && slice.version() != null && !earlier.equals(slice.version())) {
+            throw new IOException("it was replaced while it was read");
+          }
+          return slice.bytes();
+        };
+    return new CloudFile(location, object.size(), ranges, TransferMemory.READS);
   }
 
   @Override

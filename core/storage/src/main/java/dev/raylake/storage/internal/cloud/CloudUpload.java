@@ -211,18 +211,20 @@ final class CloudUpload extends PendingFile {
       boolean interrupted = Thread.interrupted();
       try {
         String id = start.await().id;
-        storage.withRetries(
-            storage.metadata(),
-            location,
-            () ->
-                storage
-                    .access()
-                    .send(
-                        location,
-                        store -> {
-                          store.abort(target, id);
-                          return true;
-                        }));
+        // A vacuum can abort it later, so this does not wait throttling out.
+        storage
+            .metadata()
+            .call(
+                failure -> failure instanceof StoreException answer && answer.isTransient(),
+                () ->
+                    storage
+                        .access()
+                        .send(
+                            location,
+                            store -> {
+                              store.abort(target, id);
+                              return true;
+                            }));
       } catch (IOException | RaylakeException e) {
         LoggerFactory.getLogger(CloudUpload.class)
             .warn("The unfinished upload of {} could not be aborted: {}", location, e.getMessage());

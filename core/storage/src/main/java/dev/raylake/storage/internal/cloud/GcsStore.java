@@ -70,6 +70,10 @@ record GcsStore(Storage client, String bucket) implements ObjectStore {
             .createScoped(StorageScopes.DEVSTORAGE_READ_WRITE));
   }
 
+  private static @Nullable String generation(HttpResponse response) {
+    return response.getHeaders().getFirstHeaderStringValue("x-goog-generation");
+  }
+
   private static Entry entry(StorageObject object) {
     return new Entry(
         object.getName(),
@@ -104,7 +108,7 @@ record GcsStore(Storage client, String bucket) implements ObjectStore {
         // GCS may ignore the range for a gzipped object, and send all of it.
         body.skipNBytes(offset);
       }
-      return new Slice(body.readNBytes(length), object.size());
+      return new Slice(body.readNBytes(length), object.size(), generation(response));
     }
   }
 
@@ -128,7 +132,8 @@ record GcsStore(Storage client, String bucket) implements ObjectStore {
       return Slice.NONE;
     }
     try (InputStream body = response.getContent()) {
-      return Slice.of(body.readNBytes(length), response.getHeaders().getContentRange());
+      return Slice.of(
+          body.readNBytes(length), response.getHeaders().getContentRange(), generation(response));
     }
   }
 

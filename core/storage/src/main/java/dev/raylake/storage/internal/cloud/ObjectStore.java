@@ -51,18 +51,21 @@ interface ObjectStore {
   /**
    * Some of an object's bytes, and the size of all of it, which is negative if the store did not
    * say.
+   *
+   * @param version what changes when the object is replaced, if the store said it
    */
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  record Slice(byte[] bytes, long objectSize) {
-    static final Slice NONE = new Slice(new byte[0], -1);
+  record Slice(byte[] bytes, long objectSize, @Nullable String version) {
+    static final Slice NONE = new Slice(new byte[0], -1, null);
 
     /** Takes the size from a Content-Range header. */
-    static Slice of(byte[] bytes, @Nullable String contentRange) {
+    static Slice of(byte[] bytes, @Nullable String contentRange, @Nullable String version) {
       return new Slice(
           bytes,
           contentRange != null && contentRange.matches("bytes \\d+-\\d+/\\d{1,18}")
               ? Long.parseLong(contentRange.substring(contentRange.indexOf('/') + 1))
-              : -1);
+              : -1,
+          version);
     }
   }
 

@@ -33,11 +33,16 @@ import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
 import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
 import software.amazon.awssdk.core.checksums.ResponseChecksumValidation;
 import software.amazon.awssdk.core.exception.SdkClientException;
+import software.amazon.awssdk.core.interceptor.Context;
+import software.amazon.awssdk.core.interceptor.ExecutionAttributes;
+import software.amazon.awssdk.core.interceptor.ExecutionInterceptor;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.http.SdkHttpClient;
+import software.amazon.awssdk.http.SdkHttpRequest;
 import software.amazon.awssdk.http.apache5.Apache5HttpClient;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.regions.providers.AwsProfileRegionProvider;
+import software.amazon.awssdk.services.s3.LegacyMd5Plugin;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.S3ClientBuilder;
 import software.amazon.awssdk.services.s3.model.ChecksumAlgorithm;
@@ -54,10 +59,35 @@ import software.amazon.awssdk.utils.Md5Utils;
  * @param usesCrc32 whether uploads carry a CRC32 instead of an MD5. CRC32 is faster, and directory
  *     buckets need it, but other stores may check only MD5
  */
-record S3Store(S3Client client, String bucket, S3Encryption encryption, boolean usesCrc32)
+record S3Store(
+    S3Client client,
+    String bucket,
+    S3Encryption encryption,
+    boolean usesCrc32,
+    boolean catalogSigns)
     implements ObjectStore {
   private static final SdkHttpClient HTTP =
       Apache5HttpClient.builder().maxConnections(4 * Transfer.MAX_RUNNING).build();
+
+  /**
+   * The SDK asks for leave before it sends any body, which costs a small one a second round trip.
+   */
+  private static final class SmallBodiesAtOnce implements ExecutionInterceptor {
+    private static final long SMALL = 1 << 20;
+
+    @Override
+    public SdkHttpRequest modifyHttpRequest(
+        Context.ModifyHttpRequest call, ExecutionAttributes attributes) {
+      boolean small =
+          call.requestBody()
+              .flatMap(RequestBody::optionalContentLength)
+              .filter(length -> length <= SMALL)
+              .isPresent();
+      return small
+          ? call.httpRequest().copy(request -> request.removeHeader("Expect"))
+          : call.httpRequest();
+    }
+  }
 
   static ObjectStore connect(
       String bucket,
@@ -94,7 +124,10 @@ record S3Store(S3Client client, String bucket, S3Encryption encryption, boolean 
             .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
             .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED)
             .overrideConfiguration(
-                overrides -> overrides.retryStrategy(AwsRetryStrategy.doNotRetry()));
+                overrides ->
+                    overrides
+                        .retryStrategy(AwsRetryStrategy.doNotRetry())
+                        .addExecutionInterceptor(new SmallBodiesAtOnce()));
     endpoint.map(URI::create).ifPresent(builder::endpointOverride);
     if (endpoint.filter(url -> url.startsWith("http:")).isPresent()) {
       // Without TLS the SDK signs the body. Signing it whole costs less than signing it in chunks.
@@ -106,8 +139,13 @@ record S3Store(S3Client client, String bucket, S3Encryption encryption, boolean 
     if (!checksum.matches("(?i)crc32|md5")) {
       throw new IllegalArgumentException("s3.checksum is '" + checksum + "', and not crc32 or md5");
     }
+    boolean usesCrc32 = checksum.equalsIgnoreCase("crc32");
+    if (!usesCrc32) {
+      // Older stores refuse a bulk delete that has no MD5.
+      builder.addPlugin(LegacyMd5Plugin.create());
+    }
     return new S3Store(
-        builder.build(), bucket, S3Encryption.of(options), checksum.equalsIgnoreCase("crc32"));
+        builder.build(), bucket, S3Encryption.of(options), usesCrc32, signer != null);
   }
 
   private static boolean isDirectoryBucket(String bucket) {
@@ -181,7 +219,8 @@ record S3Store(S3Client client, String bucket, S3Encryption encryption, boolean 
                     .range("bytes=" + offset + "-" + (offset + length - 1)))) {
       Long sent = body.response().contentLength();
       if (sent == null) {
-        return Slice.of(body.readNBytes(length + 1), body.response().contentRange());
+        return Slice.of(
+            body.readNBytes(length + 1), body.response().contentRange(), body.response().eTag());
       } else if (sent > length) {
         body.abort();
         return Slice.NONE;
@@ -190,7 +229,7 @@ record S3Store(S3Client client, String bucket, S3Encryption encryption, boolean 
       if (body.readNBytes(bytes, 0, bytes.length) < bytes.length) {
         throw new EOFException("the answer was cut short");
       }
-      return Slice.of(bytes, body.response().contentRange());
+      return Slice.of(bytes, body.response().contentRange(), body.response().eTag());
     }
   }
 
@@ -229,7 +268,8 @@ record S3Store(S3Client client, String bucket, S3Encryption encryption, boolean 
 
   @Override
   public int keysPerDelete() {
-    return 1000;
+    // A catalog would have to see the body, which has the keys, before it signs.
+    return catalogSigns ? 1 : 1000;
   }
 
   @Override

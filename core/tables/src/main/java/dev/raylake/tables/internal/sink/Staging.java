@@ -3,7 +3,6 @@ package dev.raylake.tables.internal.sink;
 import dev.raylake.api.Compression;
 import dev.raylake.api.RaylakeException;
 import dev.raylake.api.SchemaMode;
-import dev.raylake.api.internal.InParallel;
 import dev.raylake.storage.internal.DiscardingStorage;
 import dev.raylake.storage.internal.Location;
 import dev.raylake.storage.internal.Storage;
@@ -38,18 +37,12 @@ final class Staging {
 
   /** A file that stays does no harm to the table, so a failure here is only logged. */
   static void remove(TableWrite table, List<Location> files, Location keptFolder) {
-    Storage storage = storage(table);
-    InParallel.map(
-        files,
-        file -> {
-          try {
-            storage.delete(file, keptFolder);
-          } catch (IOException | RaylakeException e) {
-            LoggerFactory.getLogger(Staging.class)
-                .warn("The temporary file {} stays until a vacuum. {}", file, e.getMessage());
-          }
-          return file;
-        });
+    try {
+      storage(table).deleteAll(files, keptFolder);
+    } catch (IOException | RaylakeException e) {
+      LoggerFactory.getLogger(Staging.class)
+          .warn("Some temporary files stay until a vacuum. {}", e.getMessage());
+    }
   }
 
   private static Storage storage(TableWrite table) {
