@@ -125,7 +125,7 @@ public final class Cases {
                     "wide",
                     () ->
                         bench.lake.read(
-                            SyntheticSource.wide((long) (bench.settings.scale() * 1e6)))),
+                            SyntheticSource.sparse(200, (long) (bench.settings.scale() * 1e6)))),
                 DELTA,
                 ENCODE,
                 List.of(),
@@ -228,7 +228,7 @@ public final class Cases {
 
   public static boolean readsLineitem(String name) {
     return !name.startsWith("tpch-")
-        && !name.matches("store-(partitions|wide|open|vacuum)")
+        && !name.matches("store-(partitions|wide|sparse|open|vacuum)")
         && !Set.of(
                 "upsert-all",
                 "merge-keys",

@@ -49,6 +49,7 @@ final class StoreCases {
   static {
     ALL.put("store-partitions", StoreCases::writePartitions);
     ALL.put("store-wide", StoreCases::readWide);
+    ALL.put("store-sparse", StoreCases::readSparse);
     ALL.put("store-read", store -> read(store, store.bench.lineitem()));
     ALL.put(
         "store-write",
@@ -126,6 +127,16 @@ final class StoreCases {
             () ->
                 store.bench.lake.read(
                     SyntheticSource.dense(400, (long) (store.bench.settings.scale() * 5e4)))));
+  }
+
+  private static void readSparse(StoreRuns store) throws IOException {
+    read(
+        store,
+        store.bench.input(
+            "400-sparse-columns",
+            () ->
+                store.bench.lake.read(
+                    SyntheticSource.sparse(400, (long) (store.bench.settings.scale() * 1e5)))));
   }
 
   /**

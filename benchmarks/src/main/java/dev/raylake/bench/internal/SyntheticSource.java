@@ -31,9 +31,9 @@ record SyntheticSource(List<Column> columns, double nullShare, long rows)
   private static final List<DataType> PRIMITIVES =
       Stream.of(Kind.INT64, Kind.DOUBLE, Kind.STRING, Kind.INT32).map(DataType::of).toList();
 
-  /** Two hundred columns that are mostly null. */
-  static SyntheticSource wide(long rows) {
-    return new SyntheticSource(primitives(200), 0.8, rows);
+  /** So many columns that are mostly null. */
+  static SyntheticSource sparse(int columns, long rows) {
+    return new SyntheticSource(primitives(columns), 0.8, rows);
   }
 
   /** So many columns without nulls. */

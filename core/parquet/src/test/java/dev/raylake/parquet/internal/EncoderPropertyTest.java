@@ -197,25 +197,31 @@ class EncoderPropertyTest {
   }
 
   @Test
-void othersReadPagesAndDictionariesThatMemoryEndedEarly() throws Exception {
-for (int seed = 0; seed < 12; seed++) {
-RandomRows generator = new RandomRows(seed);
-List<Column> columns = generator.columns(5, 2);
-List<List<Object>> expected = columns.stream().map(column -> generator.values(column, 600)).toList();
-Batch all = RandomRows.toBatch(columns, expected);
-Path file = folder.resolve("tight" + seed);
-try (OutputStream out = Files.newOutputStream(file)) {
-ParquetWriter writer = new ParquetWriter(out, new FileSchema(columns, Map.of()), Compression.SNAPPY);
-writer.limitBuffers(2000L * seed);
-for (int from = 0, to = 1; from < all.size(); from = to, to = Math.min(all.size(), 2 * to)) { writer.write(all.slice(from, to)); }
-writer.finish();
-}
-assertSame(OtherReaders.parquetJava(file, columns, FilterCompat.NOOP), expected);
-assertSame(OtherReaders.arrow(file, columns), expected);
-}
-}
+  void othersReadPagesAndDictionariesThatMemoryEndedEarly() throws Exception {
+    for (int seed = 0; seed < 12; seed++) {
+      RandomRows generator = new RandomRows(seed);
+      List<Column> columns = generator.columns(5, 2);
+      List<List<Object>> expected =
+          columns.stream().map(column -> generator.values(column, 600)).toList();
+      Batch all = RandomRows.toBatch(columns, expected);
+      Path file = folder.resolve("tight" + seed);
+      try (OutputStream out = Files.newOutputStream(file)) {
+        ParquetWriter writer =
+            new ParquetWriter(out, new FileSchema(columns, Map.of()), Compression.SNAPPY);
+        writer.limitBuffers(2000L * seed);
+        for (int from = 0, to = 1;
+            from < all.size();
+            from = to, to = Math.min(all.size(), 2 * to)) {
+          writer.write(all.slice(from, to));
+        }
+        writer.finish();
+      }
+      assertSame(OtherReaders.parquetJava(file, columns, FilterCompat.NOOP), expected);
+      assertSame(OtherReaders.arrow(file, columns), expected);
+    }
+  }
 
-@Test
+  @Test
   void aDamagedFileIsRefusedByNameOrReadRight() throws Exception {
     RandomRows generator = new RandomRows(5);
     List<Column> columns = generator.columns(4, 2);

@@ -89,8 +89,12 @@ public final class ArrowImage {
     Arrays.fill(bits, span.start, span.start + span.length, (byte) -1);
     bits[span.start + values.size() / 8] = (byte) ((1 << (values.size() % 8)) - 1);
     boolean[] nulls = values.nulls();
-    for (int row = 0; nulls != null && row < nulls.length; row++) {
-      bits[span.start + (row >>> 3)] ^= (byte) ((nulls[row] ? 1 : 0) << (row & 7));
+    for (int first = 0; nulls != null && first < nulls.length; first += Byte.SIZE) {
+      int eight = 0;
+      for (int row = Math.min(nulls.length, first + Byte.SIZE) - 1; row >= first; row--) {
+        eight = eight << 1 | (nulls[row] ? 1 : 0);
+      }
+      bits[span.start + first / Byte.SIZE] ^= (byte) eight;
     }
     return span;
   }

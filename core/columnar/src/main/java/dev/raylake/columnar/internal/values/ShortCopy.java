@@ -1,6 +1,5 @@
 package dev.raylake.columnar.internal.values;
 
-
 /** Copies many short strings, one behind another. */
 public final class ShortCopy {
   private static final int BLOCK = 64;

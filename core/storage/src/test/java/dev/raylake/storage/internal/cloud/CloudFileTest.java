@@ -126,7 +126,7 @@ class CloudFileTest {
     Random random = new Random(room);
     Supplier<ByteRange> anyRange =
         () -> {
-          long start = random.nextInt(CONTENT.length + MB) - MB / 2;
+          long start = random.nextInt(CONTENT.length + MB) - MB / 2L;
           return new ByteRange(start, start + random.nextInt(1 << random.nextInt(23)) - 1);
         };
     TransferMemory budget = budget(room);

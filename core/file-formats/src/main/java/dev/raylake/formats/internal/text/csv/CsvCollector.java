@@ -107,7 +107,7 @@ final class CsvCollector implements RowReader.Collector {
       bytes += rows.leaveOrdinary(good);
       size += good;
     }
-    return size - before;
+    return (long) size - before;
   }
 
   /** Returns how many of the rows come before the first bad one. */

@@ -139,7 +139,7 @@ public final class PlainRun {
           || (ones | (9 - ones) | day | (monthLengths[slot] - 1 - day)) < 0) {
         return row;
       }
-      values[row] = firstDays[slot] + day;
+      values[row] = (long) firstDays[slot] + day;
     }
     return to;
   }
