@@ -1,9 +1,12 @@
 package dev.raylake.bench.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import dev.raylake.Dataset;
 import dev.raylake.Raylake;
+import dev.raylake.api.InvalidInputException;
 import dev.raylake.api.RaylakeException;
 import dev.raylake.api.WriteSummary;
 import dev.raylake.api.internal.Versions;
@@ -22,8 +25,11 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -43,6 +49,7 @@ public final class Bench {
    * What to run on.
    *
    * @param source TPC-H lineitem as Parquet, or empty to generate it
+   * @param peers from {@link #peersNamed}
    * @param scratch a new folder for the tables
    * @param local a new folder on this machine
    * @param self the command that starts {@code raylake} as a new process
@@ -51,7 +58,7 @@ public final class Bench {
       Optional<String> source,
       double scale,
       int runs,
-      boolean peers,
+      Set<String> peers,
       Location scratch,
       Path local,
       List<String> self,
@@ -75,6 +82,34 @@ public final class Bench {
     this.lake = lake;
     this.settings = settings;
     this.results = results;
+  }
+
+  /**
+   * Returns the titles of the peers with these names, in any letter case, or of all if there are
+   * none.
+   */
+  public static Set<String> peersNamed(List<String> names) {
+    Map<String, String> titles = new TreeMap<>();
+    Stream.of(Peer.values())
+        .filter(peer -> peer != Peer.PYARROW)
+        .forEach(peer -> titles.put(asFlag(peer.title), peer.title));
+    for (String name : names) {
+      if (!titles.containsKey(asFlag(name))) {
+        throw new InvalidInputException(
+            "There is no peer '"
+                + name
+                + "'. The peers are: "
+                + String.join(", ", titles.keySet())
+                + ".");
+      }
+    }
+    return names.isEmpty()
+        ? Set.copyOf(titles.values())
+        : names.stream().map(name -> requireNonNull(titles.get(asFlag(name)))).collect(toSet());
+  }
+
+  private static String asFlag(String title) {
+    return title.toLowerCase(Locale.ROOT).replace(' ', '-');
   }
 
   public void run(List<String> cases) {
@@ -120,7 +155,7 @@ public final class Bench {
     String folder = settings.scratch.resolve("input/" + key).toString();
     if (inputs.putIfAbsent(key, folder) != null) {
       return folder;
-    } else if (!settings.peers) {
+    } else if (settings.peers.isEmpty()) {
       rows.get().writeParquet(folder);
       return folder;
     }

@@ -39,9 +39,9 @@ final class PeerRuns {
     this.source = source;
     this.expected = expected;
     this.flags = flags;
-    if (bench.settings.peers()) {
-      Stream.of(peers).forEach(peer -> tallies.put(peer, new Tally()));
-    }
+    Stream.of(peers)
+        .filter(peer -> bench.settings.peers().contains(peer.title))
+        .forEach(peer -> tallies.put(peer, new Tally()));
   }
 
   /** Times one whole process of each peer. */

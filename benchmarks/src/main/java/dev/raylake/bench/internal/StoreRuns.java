@@ -88,7 +88,9 @@ final class StoreRuns {
         Raylake direct = start(minio.options(minio.port()));
         Raylake slow = start(minio.options(proxy.port()));
         StorePeer peer =
-            bench.settings.peers() ? new StorePeer(folder, minio.options(proxy.port())) : null) {
+            bench.settings.peers().contains(Peer.DELTA_RS.title)
+                ? new StorePeer(folder, minio.options(proxy.port()))
+                : null) {
       work.run(new StoreRuns(bench, minio, proxy, direct, slow, peer));
     } catch (IOException e) {
       throw StorageErrors.cannot("run a case on MinIO", e);

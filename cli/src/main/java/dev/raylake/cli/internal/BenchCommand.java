@@ -1,5 +1,6 @@
 package dev.raylake.cli.internal;
 
+
 import static java.util.Objects.requireNonNull;
 
 import dev.raylake.Raylake;
@@ -18,6 +19,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -82,7 +84,13 @@ final class BenchCommand implements Runnable {
       names = "--peers",
       description =
           "Also time DuckDB, delta-rs, PyIceberg, Ray Data and Spark. The first use installs them.")
-  private boolean peers;
+  private boolean allPeers;
+
+  @Option(
+      names = "--peer",
+      paramLabel = "A,B",
+      description = "Like --peers, for only these, such as duckdb,delta-rs.")
+  private List<String> namedPeers = new ArrayList<>();
 
   @Option(names = "--chart", paramLabel = "FILE", description = "Draw the times in an SVG file.")
   private @Nullable Path chart;
@@ -145,7 +153,7 @@ final class BenchCommand implements Runnable {
                   Optional.ofNullable(source),
                   plan.scale(),
                   plan.runs(),
-                  peers,
+                  peers(),
                   folder,
                   local,
                   self(),
@@ -181,6 +189,12 @@ final class BenchCommand implements Runnable {
             .toList();
   }
 
+  private Set<String> peers() {
+    return allPeers || !namedPeers.isEmpty()
+        ? Bench.peersNamed(allPeers ? List.of() : FlagValues.splitList(namedPeers))
+        : Set.of();
+  }
+
   private ReleaseRun plan() {
     if (release == null) {
       return new ReleaseRun(
@@ -208,7 +222,7 @@ final class BenchCommand implements Runnable {
     boolean onDisk =
         Location.parse(scratch).isLocal() && (source == null || Location.parse(source).isLocal());
     Optional<String> localOnly =
-        peers
+        !peers().isEmpty()
             ? Optional.of("--peers")
             : names.stream().filter(Cases::isLocalOnly).findFirst().map(name -> "The case " + name);
     if ((runs != null && runs < 1) || (scale != null && !(scale > 0 && Double.isFinite(scale)))) {
@@ -236,7 +250,9 @@ final class BenchCommand implements Runnable {
     } else if (source != null
         && (Location.parse(scratch) + "/").startsWith(Location.parse(source) + "/")) {
       throw new InvalidInputException("--scratch must be outside --source.");
-    } else if (peers && source != null && !isFlatFolder(Path.of(Location.parse(source).path()))) {
+    } else if (!peers().isEmpty()
+        && source != null
+        && !isFlatFolder(Path.of(Location.parse(source).path()))) {
       throw new InvalidInputException(
           "With --peers, --source must be a folder with only .parquet files in it, which all peers read alike.");
     } else if (chart != null

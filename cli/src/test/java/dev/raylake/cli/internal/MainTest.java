@@ -72,6 +72,7 @@ class MainTest {
         "--release x",
         "--peers --scratch s3://b/k",
         "--peers --concurrency 1",
+        "--peer duckdb,oracle",
         "--case process-tiny --address 127.0.0.1:1",
         "--chart no/such/folder.svg"
       })
