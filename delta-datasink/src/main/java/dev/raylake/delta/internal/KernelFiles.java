@@ -14,6 +14,7 @@ import io.delta.kernel.utils.FileStatus;
 import java.io.EOFException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.nio.file.NoSuchFileException;
 import java.util.List;
 import java.util.Optional;
@@ -108,6 +109,12 @@ record KernelFiles(Storage storage, Location root, @Nullable NewestCommits commi
               commits == null ? storage.stream(locate(path)) : commits.open(locate(path)));
         } catch (NoSuchFileException e) {
           throw new FileNotFoundException(locate(path).toString());
+        } catch (IOException e) {
+          // This file is only a hint, and Kernel would repeat all of our attempts at it three
+          // times.
+          throw path.endsWith("/_last_checkpoint") && !(e instanceof InterruptedIOException)
+              ? new FileNotFoundException(e.getMessage())
+              : e;
         }
       }
     };

@@ -20,6 +20,7 @@ import dev.raylake.expressions.internal.Filter;
 import dev.raylake.parquet.internal.OtherReaders;
 import dev.raylake.parquet.internal.decode.ParquetFile;
 import dev.raylake.parquet.internal.decode.StoredChunk;
+import dev.raylake.storage.internal.ByteRange;
 import dev.raylake.storage.internal.InputFile;
 import dev.raylake.storage.internal.Location;
 import dev.raylake.storage.internal.Storage;
@@ -32,7 +33,9 @@ import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -158,7 +161,8 @@ class UntrustedFooterTest {
   void aChunkInAnObjectStoreIsFetchedOnceToBeCheckedAndCopied(Witness witness) throws IOException {
     ForgedFile forged = numbers(witness);
     byte[] bytes = Files.readAllBytes(save(forged, same -> {}));
-    List<Long> requests = new ArrayList<>();
+    List<ByteRange> requests = new ArrayList<>();
+    Set<ByteRange> announced = new HashSet<>();
     InputFile object =
         new InputFile() {
           @Override
@@ -167,8 +171,16 @@ class UntrustedFooterTest {
           }
 
           @Override
+          public void expect(List<ByteRange> ranges) {
+            ranges.stream().filter(announced::add).forEach(requests::add);
+          }
+
+          @Override
           public void readFully(long position, byte[] into, int offset, int length) {
-            requests.add(position);
+            if (announced.stream()
+                .noneMatch(held -> held.start() <= position && position + length <= held.end())) {
+              requests.add(new ByteRange(position, position + length));
+            }
             System.arraycopy(bytes, (int) position, into, offset, length);
           }
 
