@@ -8,8 +8,10 @@ import dev.raylake.api.internal.Versions;
 import dev.raylake.bench.internal.Chart;
 import dev.raylake.bench.internal.Measurement;
 import dev.raylake.columnar.internal.rows.TextTable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -59,11 +61,23 @@ record BenchReport(List<Measurement> results) {
   }
 
   String table() {
-    return TextTable.of(
-        row("case", "engine", FIGURES, "notes"),
-        results.stream()
-            .map(each -> row(each.name(), each.engine(), figures(each), notes(each)))
-            .toList());
+    List<String> lines =
+        TextTable.of(
+                row("case", "engine", FIGURES, "notes"),
+                results.stream()
+                    .map(each -> row(each.name(), each.engine(), figures(each), ""))
+                    .toList())
+            .lines()
+            .collect(Collectors.toCollection(ArrayList::new));
+    // A table cuts long cells short, so the notes are put behind its rows.
+    int notesAt = lines.get(0).lastIndexOf("notes");
+    for (int i = 0; i < results.size(); i++) {
+      String line = lines.get(2 + i);
+      lines.set(
+          2 + i,
+          (line + " ".repeat(notesAt - line.length()) + notes(results.get(i))).stripTrailing());
+    }
+    return String.join("\n", lines);
   }
 
   String chart() {
@@ -85,7 +99,7 @@ record BenchReport(List<Measurement> results) {
         format("%,.0f", each.rows() / each.median()),
         each.cpuSeconds() == 0 ? "" : format("%.1f", each.cpuSeconds()),
         each.peakMemory() == 0 ? "" : Quantities.size(each.peakMemory()),
-        Quantities.size(each.bytes()));
+        each.bytes() == 0 ? "" : Quantities.size(each.bytes()));
   }
 
   private String ratio(Measurement peer) {
@@ -104,7 +118,7 @@ record BenchReport(List<Measurement> results) {
     return Stream.concat(
             Stream.of(each.version()).filter(version -> !version.equals(Versions.RAYLAKE)),
             each.notes().entrySet().stream()
-                .map(note -> note.getKey() + format(" %.2f", note.getValue()))
+                .map(note -> note.getKey() + format(" %.2f", note.getValue()).replace(".00", ""))
                 .sorted())
         .collect(joining(", "));
   }
