@@ -1,6 +1,5 @@
 package dev.raylake.cli.internal;
 
-
 import static java.util.Objects.requireNonNull;
 
 import dev.raylake.Raylake;
