@@ -200,7 +200,7 @@ final class CloudAccess implements Serializable {
       switch (location.scheme()) {
         case "s3", "s3a" -> {
           libraries = "software.amazon.awssdk:s3";
-          return S3Store.connect(location.authority(), options, signer);
+          return S3Connection.connect(location.authority(), options, signer);
         }
         case "abfss", "abfs", "az", "wasbs", "wasb" -> {
           libraries = "com.azure:azure-storage-blob and com.azure:azure-identity";
